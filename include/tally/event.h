@@ -1,0 +1,82 @@
+/* From the text that names events to what perf_event_open needs. */
+#ifndef TALLY_EVENT_H
+#define TALLY_EVENT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <tally/context.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct perf_event_attr;
+
+#define TALLY_TYPE_UNKNOWN (-1)
+
+/* What one PMU must be told in order to count an event. */
+struct tally_encoding {
+	const char *canonical; /* parses back to this encoding alone */
+	const char *pmu;       /* with its instance number, if this machine has the PMU */
+	int64_t type;	       /* TALLY_TYPE_UNKNOWN if only a kernel that has the PMU could tell */
+	uint64_t config[4];    /* config, config1, config2, config3 */
+	uint64_t period;       /* of sampling; 0 to count */
+	uint64_t frequency;    /* of sampling, in place of a period */
+	const char
+		*cpus; /* a CPU list: where to open an uncore PMU, or a core kind's CPUs; or NULL */
+	double scale;  /* a count times this is in `unit` */
+	const char *unit;	  /* "" for a plain count */
+	const char *obstacle;	  /* why the kernel would not count what the name says, or NULL */
+	uint32_t breakpoint_type; /* HW_BREAKPOINT_R, _W and _X */
+	uint8_t precise_ip;
+	bool exclude_user, exclude_kernel, exclude_hv, exclude_idle, exclude_host, exclude_guest;
+	bool pinned, exclusive;
+	bool levels_given; /* the text chose among user, kernel and hypervisor */
+	bool per_package;  /* count once for each package */
+	bool snapshot;	   /* a level, not a running total */
+};
+
+/* One name. It yields one value, however many encodings that takes. */
+struct tally_event {
+	const char *name;      /* as typed, or the label from name=LABEL */
+	const char *canonical; /* parses back to the same encodings and label */
+	size_t group;	       /* equal among the members of one {group}; 0 outside any */
+	size_t encoding_count;
+	const struct tally_encoding *const *encodings; /* one per core kind or uncore instance */
+};
+
+/* A list of events. What it hands out lives until it is freed. */
+struct tally_events;
+
+int tally_events_new(struct tally_context *context, struct tally_events **events,
+		     struct tally_error *err);
+void tally_events_free(struct tally_events *events);
+
+/*
+ * Adds a comma list of events and {groups}: all of it, or nothing on failure. Outside groups, an
+ * event is skipped if the list has one with the same encodings and label.
+ */
+int tally_events_add(struct tally_events *events, const char *text, struct tally_error *err);
+
+size_t tally_events_count(const struct tally_events *events);
+
+/* NULL past the end. */
+const struct tally_event *tally_events_get(const struct tally_events *events, size_t index);
+
+/*
+ * Overwrites all `size` bytes of `attr`. Fails if the PMU's type is unknown, if the encoding has
+ * an obstacle, or if it needs a member that lies beyond `size`.
+ */
+int tally_encoding_to_attr(const struct tally_encoding *encoding, struct perf_event_attr *attr,
+			   size_t size, struct tally_error *err);
+
+/* The short way for a text that has exactly one encoding; it builds no list. */
+int tally_encode(struct tally_context *context, const char *text, struct perf_event_attr *attr,
+		 size_t size, struct tally_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,23 @@
+/*
+ * tally: CPU performance counters on Linux. This header includes all the others.
+ *
+ * Conventions that hold throughout:
+ *
+ * Errors   A call that can fail returns 0 or a negative enum tally_code, and takes a
+ *          struct tally_error last, which may be NULL. The library never prints or exits.
+ * Structs  One that you own starts with `size`: set it to sizeof the struct and zero the rest,
+ *          which selects the defaults. One that the library hands out is read-only and may gain
+ *          members at its end, so never allocate one or index an array of them.
+ * Lists    A list in a handed-out struct is an array of pointers that ends with NULL.
+ * Threads  Threads may share a context. Any other handle is for one thread at a time.
+ * Freeing  Every _close and _free accepts NULL. Free what was made from a context before it.
+ */
+#ifndef TALLY_TALLY_H
+#define TALLY_TALLY_H
+
+#include <tally/catalog.h>
+#include <tally/context.h>
+#include <tally/error.h>
+#include <tally/event.h>
+
+#endif

@@ -1,0 +1,28 @@
+project('tally', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+c_flags = [
+  '-D_GNU_SOURCE',
+  '-DTALLY_VERSION="@0@"'.format(meson.project_version()),
+  '-Wshadow',
+  '-Wconversion',
+  '-Wformat=2',
+  '-Wstrict-prototypes',
+  '-Wmissing-prototypes',
+  '-Wvla',
+  '-Wno-missing-field-initializers',
+]
+add_project_arguments(c_flags, language: 'c')
+add_project_arguments(c_flags, language: 'c', native: true)
+
+public_headers = include_directories('include')
+private_headers = include_directories('include', 'src')
+install_subdir('include/tally', install_dir: get_option('includedir'))
+
+subdir('src/base')
+subdir('src/catalog')

@@ -1,0 +1,121 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define FIRST_BLOCK 2048
+#define LARGEST_BLOCK ((size_t)256 * 1024)
+
+struct arena_block {
+	struct arena_block *previous;
+	size_t size;
+	alignas(max_align_t) char bytes[];
+};
+
+static bool add_block(struct arena *arena, size_t needed)
+{
+	size_t size = arena->block ? arena->block->size * 2 : FIRST_BLOCK;
+
+	if (size > LARGEST_BLOCK)
+		size = LARGEST_BLOCK;
+	if (size < needed)
+		size = needed;
+	struct arena_block *block = malloc(sizeof(*block) + size);
+
+	if (!block)
+		return false;
+	block->previous = arena->block;
+	block->size = size;
+	*arena = (struct arena){ .block = block };
+	return true;
+}
+
+void *arena_array(struct arena *arena, size_t count, size_t size)
+{
+	size_t bytes;
+
+	if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
+		return NULL;
+	bytes = (bytes + alignof(max_align_t) - 1) & -alignof(max_align_t);
+	if ((!arena->block || arena->block->size - arena->used < bytes) && !add_block(arena, bytes))
+		return NULL;
+	void *memory = arena->block->bytes + arena->used;
+
+	arena->used += bytes;
+	return memset(memory, 0, bytes);
+}
+
+char *arena_string(struct arena *arena, struct span text)
+{
+	char *copy = arena_array(arena, text.length + 1, 1);
+
+	if (copy)
+		span_copy(text, copy, text.length + 1);
+	return copy;
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	int length = vsnprintf(NULL, 0, format, args);
+	va_end(args);
+	char *text = length < 0 ? NULL : arena_array(arena, (size_t)length + 1, 1);
+
+	if (!text)
+		return NULL;
+	va_start(args, format);
+	vsnprintf(text, (size_t)length + 1, format, args);
+	va_end(args);
+	return text;
+}
+
+void arena_free(struct arena *arena)
+{
+	/* The arena may itself live in one of its blocks. */
+	struct arena_block *block = arena->block;
+
+	*arena = (struct arena){ 0 };
+	while (block) {
+		struct arena_block *previous = block->previous;
+
+		free(block);
+		block = previous;
+	}
+}
+
+bool list_push(struct arena *arena, struct list *list, const void *item)
+{
+	if (!item)
+		return false;
+	if (list->count + 1 >= list->capacity) {
+		size_t capacity = list->capacity ? list->capacity * 2 : 2;
+		void **items = arena_new(arena, void *, capacity);
+
+		if (!items)
+			return false;
+		for (size_t i = 0; i < list->count; i++)
+			items[i] = list->items[i];
+		list->items = items;
+		list->capacity = capacity;
+	}
+	list->items[list->count++] = (void *)item;
+	return true;
+}
+
+void list_truncate(struct list *list, size_t count)
+{
+	while (list->count > count)
+		list->items[--list->count] = NULL;
+}
+
+const void *list_items(const struct list *list)
+{
+	static void *const empty[1];
+
+	return list->items ? list->items : empty;
+}

@@ -1,0 +1,1 @@
+base_sources = files('arena.c', 'bits.c', 'error.c', 'number.c', 'span.c', 'suggest.c', 'text.c')

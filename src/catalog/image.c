@@ -1,0 +1,136 @@
+#include "catalog/image.h"
+
+#include <string.h>
+
+#define LARGEST_RECORD 256
+
+static const struct {
+	uint16_t size;
+	bool bulky; /* too large to verify whenever a context opens */
+} records[SECTION_KINDS] = {
+	[SECTION_STRINGS] = { 1, true },
+	[SECTION_CPUS] = { sizeof(struct image_cpu) },
+	[SECTION_IDS] = { sizeof(struct image_id) },
+	[SECTION_PMUS] = { sizeof(struct image_pmu) },
+	[SECTION_LAYOUTS] = { sizeof(struct image_layout) },
+	[SECTION_FIELDS] = { sizeof(struct image_field) },
+	[SECTION_TABLES] = { sizeof(struct image_table) },
+	[SECTION_EXTRAS] = { sizeof(struct image_extra) },
+	[SECTION_EVENTS] = { sizeof(struct image_event), true },
+	[SECTION_SLOTS] = { sizeof(image_slot), true },
+};
+
+uint64_t image_checksum(const void *bytes, size_t size)
+{
+	const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
+	const unsigned char *next = bytes;
+	uint64_t sum = size;
+	uint64_t word;
+
+	for (; size >= sizeof(word); size -= sizeof(word), next += sizeof(word)) {
+		memcpy(&word, next, sizeof(word));
+		sum = (sum << 23 | sum >> 41) + word * odd;
+	}
+	for (; size; size--)
+		sum = (sum ^ *next++) * odd;
+	return sum;
+}
+
+static const struct image_section *section_table(const struct image *image)
+{
+	return (const void *)(image->bytes + sizeof(struct image_header));
+}
+
+static int check_header(const struct image_header *header, size_t size, struct tally_error *err)
+{
+	if (size < sizeof(*header) ||
+	    memcmp(header->magic, IMAGE_MAGIC, sizeof(header->magic)) != 0)
+		return fail(err, TALLY_ERR_FILE, "it is not a tally pack");
+	if (header->byte_order != IMAGE_BYTE_ORDER)
+		return fail(err, TALLY_ERR_FILE, "it was made for another byte order");
+	if (header->format != IMAGE_FORMAT)
+		return fail(err, TALLY_ERR_FILE,
+			    "it has format %u, and this release reads format %d", header->format,
+			    IMAGE_FORMAT);
+	if (header->size != size)
+		return fail(err, TALLY_ERR_FILE, "it is %s: it has %zu bytes and should have %u",
+			    size < header->size ? "truncated" : "corrupt", size, header->size);
+	if (header->section_count > (size - sizeof(*header)) / sizeof(struct image_section))
+		return fail(err, TALLY_ERR_FILE, "it is corrupt: its section table does not fit");
+	return 0;
+}
+
+static bool section_is_sound(const struct image *image, const struct image_section *section)
+{
+	uint64_t end = section->offset + (uint64_t)section->count * section->record_size;
+
+	if (section->offset % 8 || end > image->size)
+		return false;
+	if (section->kind >= SECTION_KINDS)
+		return true;
+	uint32_t known = records[section->kind].size;
+
+	if (section->kind == SECTION_STRINGS)
+		return section->record_size == 1 && section->count && !image->bytes[end - 1];
+	/* A longer record must keep the alignment of ours. */
+	return section->record_size >= known && (section->record_size - known) % 8 == 0;
+}
+
+int image_open(struct image *image, const void *bytes, size_t size, struct tally_error *err)
+{
+	const struct image_header *header = bytes;
+	int status = check_header(header, size, err);
+
+	if (status)
+		return status;
+	*image = (struct image){ .bytes = bytes, .size = size };
+	for (uint32_t i = 0; i < header->section_count; i++) {
+		const struct image_section *section = &section_table(image)[i];
+
+		if (!section_is_sound(image, section))
+			return fail(err, TALLY_ERR_FILE, "it is corrupt: section %u is misplaced",
+				    i);
+		if (section->kind < SECTION_KINDS)
+			image->sections[section->kind] =
+				(struct section){ image->bytes + section->offset, section->count,
+						  section->record_size };
+	}
+	return 0;
+}
+
+int image_check(const struct image *image, bool whole, struct tally_error *err)
+{
+	const struct image_header *header = (const void *)image->bytes;
+	const struct image_section *table = section_table(image);
+
+	if (image_checksum(table, header->section_count * sizeof(*table)) != header->checksum)
+		return fail(err, TALLY_ERR_FILE, "it is corrupt: its section table was altered");
+	for (uint32_t i = 0; i < header->section_count; i++) {
+		size_t size = (size_t)table[i].count * table[i].record_size;
+
+		if (table[i].kind >= SECTION_KINDS || (!whole && records[table[i].kind].bulky))
+			continue;
+		if (image_checksum(image->bytes + table[i].offset, size) != table[i].checksum)
+			return fail(err, TALLY_ERR_FILE, "it is corrupt: section %u was altered",
+				    i);
+	}
+	return 0;
+}
+
+const void *image_record(const struct image *image, enum section_kind kind, uint32_t index)
+{
+	static const uint64_t zeros[LARGEST_RECORD / sizeof(uint64_t)];
+	const struct section *section = &image->sections[kind];
+
+	if (index >= section->count)
+		return zeros;
+	return section->records + (size_t)index * section->record_size;
+}
+
+struct image_range image_clamp(const struct image *image, enum section_kind kind,
+			       struct image_range range)
+{
+	bool inside = (uint64_t)range.first + range.count <= image_count(image, kind);
+
+	return inside ? range : (struct image_range){ 0 };
+}

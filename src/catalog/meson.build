@@ -1,0 +1,1 @@
+catalog_sources = files('image.c', 'name.c')
