@@ -12,6 +12,7 @@ PRINTF_LIKE(3, 4) void error_set(struct tally_error *err, int code, const char *
 /* Records an error and yields its code. A macro, so that static analysis sees the value. */
 #define fail(err, code, ...) (error_set(err, code, __VA_ARGS__), (code))
 #define fail_memory(err) fail(err, TALLY_ERR_MEMORY, "out of memory")
+#define fail_null(err) fail(err, TALLY_ERR_USAGE, "%s() was passed NULL", __func__)
 
 /* These add to the error that was set last. */
 PRINTF_LIKE(2, 3) void error_hint(struct tally_error *err, const char *format, ...);

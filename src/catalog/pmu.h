@@ -13,13 +13,18 @@ struct entry {
 	const char *description; /* as in struct image_event; may be "" */
 	uint64_t config[CONFIG_WORDS];
 	uint32_t counters;	/* see FIRST_FIXED */
-	uint16_t flags;		/* enum entry_flags */
-	uint16_t config1_field; /* as in struct image_event */
+	uint32_t flags; /* enum entry_flags */
 	double scale;
 	const char *unit;
-	const char *refusal; /* these two are NULL if there is none */
+	/* The rest are NULL if there is none. */
+	const char *config1_field; /* which of the fields that share config1 is meant */
+	const char *parameters; /* terms that the user must give, separated by commas */
+	const char *refusal;
 	const char *obstacle;
 };
+
+/* An entry that says nothing. */
+#define NO_ENTRY ((struct entry){ .description = "", .scale = 1, .unit = "" })
 
 /* One image's events for one PMU, with its ranges already checked. */
 struct table {

@@ -2,6 +2,8 @@
 #ifndef TALLY_EVENT_EVENT_H
 #define TALLY_EVENT_EVENT_H
 
+#include <linux/perf_event.h>
+
 #include <tally/event.h>
 
 #include "base/arena.h"
@@ -16,12 +18,27 @@ struct encoding {
 	const struct pmu *pmu;
 	const struct device *device; /* NULL if the kernel lacks the PMU or was not asked */
 	struct entry entry;	     /* what the name meant before any terms */
+	/* How the text got from there to `view`, for writing it back: */
+	uint64_t fields_given; /* bit N: the PMU's field N */
+	uint8_t words_given; /* bit N: config word N as a whole */
+	bool generic; /* Linux chooses the code, as for `cycles`; view.type may still be unknown */
+	bool pmu_given; /* it named the PMU, as in cpu_atom/NAME/ */
+	uint16_t instance; /* 1 + the number in uncore_cha_3/NAME/, where there is no device; or 0 */
 };
 
 struct event {
 	struct tally_event view; /* first, so that the two pointers convert */
 	const char *label;	 /* or NULL */
 };
+
+/* Whether Linux chooses the code, as for `cycles` and `L1-dcache-loads`. */
+static inline bool is_generic_type(int64_t type)
+{
+	return type == PERF_TYPE_HARDWARE || type == PERF_TYPE_HW_CACHE;
+}
+
+/* Whether the two would be opened alike. */
+bool encoding_equal(const struct tally_encoding *a, const struct tally_encoding *b);
 
 static inline const struct encoding *event_encoding(const struct event *event, size_t index)
 {

@@ -1,0 +1,82 @@
+/* The inside of a context. */
+#ifndef TALLY_CONTEXT_CONTEXT_H
+#define TALLY_CONTEXT_CONTEXT_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "catalog/catalog.h"
+#include "event/scope.h"
+#include "host/host.h"
+
+struct tally_context {
+	struct scope scope; /* first, so that the two pointers convert; see context_scope() */
+	struct host host;
+	struct catalog catalog;
+	struct cpu cpu; /* the common PMUs' record if the CPU is of no known vendor */
+	struct cpu_id id; /* the vendor is "" if the CPU was chosen by name, or is unidentified */
+	bool is_named; /* the CPU was chosen by an option or TALLY_CPU */
+	bool is_host; /* it is the CPU of this machine, or of the sysroot */
+	struct image builtin;
+	atomic_bool cores_known;
+
+	/* What is found out on demand is kept under the lock, in the arena, and never changes. */
+	pthread_mutex_t lock;
+	struct arena arena;
+	struct list warnings;
+	struct list pack_paths; /* of catalog.images, but for the last */
+	struct list cpu_pmus; /* struct known_pmu: the common ones, then the CPU's own */
+	struct list device_names;
+	struct list all_pmus;
+	struct list tracepoint_names;
+	bool devices_listed;
+	bool installed_sought;
+	const struct image *installed;
+};
+
+static inline struct tally_context *scope_context(const struct scope *scope)
+{
+	return (struct tally_context *)scope;
+}
+
+static inline void context_lock(struct tally_context *context)
+{
+	pthread_mutex_lock(&context->lock);
+}
+
+/* Passes `status` through, so that a locked call takes one line. */
+static inline int context_unlock(struct tally_context *context, int status)
+{
+	pthread_mutex_unlock(&context->lock);
+	return status;
+}
+
+int context_find_cores(struct tally_context *context, struct tally_error *err);
+
+/* Makes context->scope ready. On most machines it already is. */
+static inline int context_scope(struct tally_context *context, struct tally_error *err)
+{
+	if (atomic_load_explicit(&context->cores_known, memory_order_acquire))
+		return 0;
+	return context_find_cores(context, err);
+}
+
+/* With the lock held, or before the context is shared. Dropped if memory runs out. */
+void context_warn(struct tally_context *context, const struct tally_error *warning);
+
+/* packs.c */
+int context_open_packs(struct tally_context *context, const char *list, bool with_users,
+		       bool whole, struct tally_error *err);
+void context_close_packs(struct tally_context *context);
+
+/* Drops a pack whose events for the context's CPU are damaged; false if there is none. */
+bool context_drop_damaged_pack(struct tally_context *context);
+
+/* The pack that came with tally, or NULL. It is opened on the first call. */
+const struct image *context_installed_pack(struct tally_context *context);
+
+/* unknown.c: the scope's report_unknown. */
+void context_report_unknown(const struct scope *scope, const struct pmu *pmu, struct span text,
+			    struct tally_error *err);
+
+#endif

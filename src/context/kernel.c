@@ -1,0 +1,240 @@
+/* What the running kernel says of a PMU, read when it is first wanted and then kept. */
+#include "context/pmus.h"
+#include "event/terms.h"
+#include "host/sysfs.h"
+
+/* Breakpoints and tracepoints have PMUs that are not the context's, and nothing in sysfs. */
+static struct known_pmu *known_pmu(const struct pmu *pmu)
+{
+	bool is_probe = !pmu->record && pmu->kind == TALLY_PMU_KERNEL && pmu->type != TALLY_TYPE_UNKNOWN;
+
+	return is_probe ? NULL : (struct known_pmu *)pmu;
+}
+
+/* All instances of a PMU have the same formats and events. NULL if it has none. */
+static const char *first_device(const struct known_pmu *known)
+{
+	const struct device *const *devices = list_items(&known->devices);
+
+	return devices[0] ? devices[0]->name : NULL;
+}
+
+int kernel_devices(const struct scope *scope, const struct pmu *pmu,
+		   const struct device *const **devices, struct tally_error *err)
+{
+	struct tally_context *context = scope_context(scope);
+	struct known_pmu *known = known_pmu(pmu);
+
+	*devices = list_items(&(struct list){ 0 });
+	if (!known)
+		return 0;
+	context_lock(context);
+	int status = pmu_read_devices(context, known, err);
+
+	*devices = list_items(&known->devices);
+	return context_unlock(context, status);
+}
+
+/* The catalogue's fields, in its order and with its words, at the kernel's bits. */
+static bool merge_fields(struct arena *arena, const struct pmu *pmu, const struct fields *kernels,
+			 struct list *merged)
+{
+	struct tally_field field;
+
+	for (uint32_t i = 0; merged->count < MAX_FIELDS && pmu_field(pmu, i, &field); i++) {
+		struct tally_field *copy = arena_new(arena, struct tally_field, 1);
+		int position = fields_find(kernels, span_of(field.name));
+
+		if (!list_push(arena, merged, copy))
+			return false;
+		*copy = field;
+		if (position >= 0) {
+			copy->word = kernels->list[position]->word;
+			copy->mask = kernels->list[position]->mask;
+		}
+	}
+	for (size_t i = 0; merged->count < MAX_FIELDS && kernels->list[i]; i++) {
+		struct fields so_far = { list_items(merged) };
+
+		if (fields_find(&so_far, span_of(kernels->list[i]->name)) < 0 &&
+		    !list_push(arena, merged, kernels->list[i]))
+			return false;
+	}
+	return true;
+}
+
+static int read_fields(struct tally_context *context, struct known_pmu *known,
+		       struct tally_error *err)
+{
+	struct list from_sysfs = { 0 };
+	struct list merged = { 0 };
+	uint64_t bits = 0;
+
+	if (known->fields_read)
+		return 0;
+	int status = pmu_read_devices(context, known, err);
+
+	if (!status && first_device(known))
+		status = sysfs_read_fields(&context->host, &context->arena, first_device(known),
+					   &from_sysfs, err);
+	if (status)
+		return status;
+	struct fields kernels = { list_items(&from_sysfs) };
+
+	if (!merge_fields(&context->arena, &known->pmu, &kernels, &merged))
+		return fail_memory(err);
+	for (size_t i = 0; i < from_sysfs.count; i++)
+		if (kernels.list[i]->word == 0)
+			bits |= kernels.list[i]->mask;
+	known->fields = (struct fields){ list_items(&merged), bits ? bits : UINT64_MAX };
+	known->fields_read = true;
+	return 0;
+}
+
+int kernel_fields(const struct scope *scope, const struct pmu *pmu, struct fields *fields,
+		  struct tally_error *err)
+{
+	struct tally_context *context = scope_context(scope);
+	struct known_pmu *known = known_pmu(pmu);
+
+	*fields = (struct fields){ list_items(&(struct list){ 0 }), UINT64_MAX };
+	if (!known)
+		return 0;
+	context_lock(context);
+	int status = read_fields(context, known, err);
+
+	if (!status)
+		*fields = known->fields;
+	return context_unlock(context, status);
+}
+
+static int list_events(struct tally_context *context, struct known_pmu *known,
+		       struct tally_error *err)
+{
+	struct list names = { 0 };
+
+	if (known->events_listed)
+		return 0;
+	int status = pmu_read_devices(context, known, err);
+
+	if (!status && first_device(known))
+		status = sysfs_list_events(&context->host, &context->arena, first_device(known),
+					   &names, err);
+	if (status)
+		return status;
+	known->events = arena_new(&context->arena, const struct entry *, names.count);
+	if (!known->events)
+		return fail_memory(err);
+	known->event_names = names;
+	known->events_listed = true;
+	return 0;
+}
+
+int kernel_event_names(const struct scope *scope, const struct pmu *pmu, const char *const **names,
+		       struct tally_error *err)
+{
+	struct tally_context *context = scope_context(scope);
+	struct known_pmu *known = (struct known_pmu *)pmu;
+
+	context_lock(context);
+	int status = list_events(context, known, err);
+
+	*names = list_items(&known->event_names);
+	return context_unlock(context, status);
+}
+
+static int read_event(struct tally_context *context, struct known_pmu *known, size_t index,
+		      struct tally_error *err)
+{
+	struct entry *entry = arena_new(&context->arena, struct entry, 1);
+	char buffer[256];
+	struct text parameters = TEXT_IN(buffer);
+	const char *terms;
+	int status = entry ? read_fields(context, known, err) : fail_memory(err);
+
+	if (!status)
+		status = sysfs_read_event(&context->host, &context->arena, first_device(known),
+					  known->event_names.items[index], entry, &terms, err);
+	if (status)
+		return status;
+	if (!terms_define_entry(&known->fields, terms, entry, &parameters))
+		entry->refusal = "its terms in sysfs do not fit the PMU's formats";
+	if (parameters.length) {
+		entry->parameters = arena_string(&context->arena, text_span(&parameters));
+		if (!entry->parameters)
+			return fail_memory(err);
+	}
+	known->events[index] = entry;
+	return 0;
+}
+
+static int find_event(struct tally_context *context, struct known_pmu *known, struct span name,
+		      struct entry *entry, struct tally_error *err)
+{
+	int status = list_events(context, known, err);
+
+	for (size_t i = 0; !status && i < known->event_names.count; i++) {
+		if (!span_is(name, known->event_names.items[i]))
+			continue;
+		status = known->events[i] ? 0 : read_event(context, known, i, err);
+		if (status)
+			break;
+		*entry = *known->events[i];
+		return 1;
+	}
+	return status;
+}
+
+int kernel_event(const struct scope *scope, const struct pmu *pmu, struct span name,
+		 struct entry *entry, struct tally_error *err)
+{
+	struct tally_context *context = scope_context(scope);
+
+	context_lock(context);
+	return context_unlock(context,
+			      find_event(context, (struct known_pmu *)pmu, name, entry, err));
+}
+
+/* Tracepoints come and go with modules, so only their names are kept. */
+static const char *keep_name(struct tally_context *context, const char *name)
+{
+	struct list *kept = &context->tracepoint_names;
+
+	for (size_t i = 0; i < kept->count; i++)
+		if (strcmp(kept->items[i], name) == 0)
+			return kept->items[i];
+	if (!list_push(&context->arena, kept, arena_string(&context->arena, span_of(name))))
+		return NULL;
+	return kept->items[kept->count - 1];
+}
+
+static bool read_id(const struct host *host, const char *tracefs, const char *name, uint64_t *id)
+{
+	struct span event = span_of(name);
+	struct span system;
+
+	return span_split(&event, ':', &system) && tracefs_read_id(host, tracefs, system, event, id);
+}
+
+int kernel_tracepoint(const struct scope *scope, struct span system, struct span event,
+		      struct entry *entry, struct tally_error *err)
+{
+	struct tally_context *context = scope_context(scope);
+	char name[2 * (MAX_NAME_LENGTH + 1)];
+	const char *reason;
+	const char *tracefs = tracefs_find(&context->host, &reason);
+
+	if (!tracefs || !span_copy(span_between(system.start, span_end(event)), name, sizeof(name)))
+		return 0;
+	/* A few have capitals; for all the others, case need not matter. */
+	if (!read_id(&context->host, tracefs, name, &entry->config[0])) {
+		for (char *letter = name; *letter; letter++)
+			*letter = ascii_lower(*letter);
+		if (!read_id(&context->host, tracefs, name, &entry->config[0]))
+			return 0;
+	}
+	context_lock(context);
+	entry->description = TRACEPOINT_WORDS;
+	entry->name = keep_name(context, name);
+	return context_unlock(context, entry->name ? 1 : fail_memory(err));
+}

@@ -1,0 +1,365 @@
+/* Which PMUs a context has. */
+#include "context/pmus.h"
+
+#include <fnmatch.h>
+#include <regex.h>
+
+#include "base/number.h"
+#include "event/parse.h"
+#include "host/sysfs.h"
+
+bool kernel_has_say(const struct tally_context *context, enum tally_pmu_kind kind)
+{
+	if (context->is_host || kind == TALLY_PMU_KERNEL)
+		return true;
+	/* With no table there is nothing for the kernel's uncore to contradict. */
+	return kind == TALLY_PMU_UNCORE && (context->cpu.record->flags & CPU_FALLBACK);
+}
+
+bool pmu_owns_device(const struct pmu *pmu, const char *device)
+{
+	struct span patterns = span_of(pmu->record ? image_text(pmu->image, pmu->record->devices) : "");
+	struct span word;
+	uint64_t number;
+	char pattern[256];
+
+	if (!patterns.length)
+		return strcmp(device, pmu->name) == 0 ||
+		       (instance_split(span_of(device), &word, &number) && span_is(word, pmu->name));
+	while (span_word(&patterns, &word))
+		if (span_copy(word, pattern, sizeof(pattern)) && fnmatch(pattern, device, 0) == 0)
+			return true;
+	return false;
+}
+
+/* A SoC's events hold only for devices whose identifier matches. */
+static bool is_compatible(const struct host *host, const struct pmu *pmu, const char *device)
+{
+	const char *compat = pmu->record ? image_text(pmu->image, pmu->record->compat) : "";
+	char identifier[256];
+	regmatch_t match;
+	regex_t regex;
+
+	if (!compat[0])
+		return true;
+	if (host_read(host, identifier, sizeof(identifier), SYSFS_DEVICES "/%s/identifier", device) ||
+	    regcomp(&regex, compat, REG_EXTENDED) != 0)
+		return false;
+	bool whole = regexec(&regex, identifier, 1, &match, 0) == 0 && match.rm_so == 0 &&
+		     identifier[match.rm_eo] == '\0';
+
+	regfree(&regex);
+	return whole;
+}
+
+int pmus_list_devices(struct tally_context *context, struct tally_error *err)
+{
+	if (context->devices_listed)
+		return 0;
+	int status = sysfs_list_devices(&context->host, &context->arena, &context->device_names, err);
+
+	context->devices_listed = status == 0;
+	return status;
+}
+
+static int add_device(struct tally_context *context, struct list *devices, const char *name,
+		      struct tally_error *err)
+{
+	struct device *device = arena_new(&context->arena, struct device, 1);
+
+	if (!list_push(&context->arena, devices, device))
+		return fail_memory(err);
+	return sysfs_read_device(&context->host, &context->arena, name, device, err);
+}
+
+int pmu_read_devices(struct tally_context *context, struct known_pmu *known, struct tally_error *err)
+{
+	const struct pmu *pmu = &known->pmu;
+	struct list devices = { 0 };
+
+	if (known->devices_read || !kernel_has_say(context, pmu->kind))
+		return 0;
+	int status = pmus_list_devices(context, err);
+
+	for (size_t i = 0; !status && i < context->device_names.count; i++) {
+		const char *name = context->device_names.items[i];
+
+		if (pmu_owns_device(pmu, name) && is_compatible(&context->host, pmu, name))
+			status = add_device(context, &devices, name, err);
+	}
+	if (status)
+		return status;
+	known->devices = devices;
+	known->devices_read = true;
+	return 0;
+}
+
+static struct known_pmu *new_pmu(struct tally_context *context, const char *name,
+				 enum tally_pmu_kind kind, int64_t type)
+{
+	struct known_pmu *known = name ? arena_new(&context->arena, struct known_pmu, 1) : NULL;
+
+	if (known)
+		known->pmu = (struct pmu){ .name = name, .design = "", .cpu = "", .kind = kind, .type = type };
+	return known;
+}
+
+static bool bind_cpu(struct tally_context *context, struct cpu cpu, struct list *pmus)
+{
+	return catalog_bind_pmus(&context->catalog, cpu, sizeof(struct known_pmu), &context->arena,
+				 pmus);
+}
+
+
+static bool add_kind(struct tally_context *context, struct list *to, const struct list *from,
+		     enum tally_pmu_kind kind)
+{
+	for (size_t i = 0; i < from->count; i++) {
+		const struct pmu *pmu = from->items[i];
+
+		if (pmu->kind == kind && !list_push(&context->arena, to, pmu))
+			return false;
+	}
+	return true;
+}
+
+/* With no cores given, the catalogue's; failing those, one that takes raw and generic events. */
+static int publish_cores(struct tally_context *context, struct list *cores, struct tally_error *err)
+{
+	struct list catalogued = { 0 };
+
+	if (!cores->count && !add_kind(context, cores, &context->cpu_pmus, TALLY_PMU_CORE))
+		return fail_memory(err);
+	if (!cores->count &&
+	    !list_push(&context->arena, cores, new_pmu(context, "cpu", TALLY_PMU_CORE, PERF_TYPE_RAW)))
+		return fail_memory(err);
+	if (!add_kind(context, &catalogued, cores, TALLY_PMU_CORE) ||
+	    !add_kind(context, &catalogued, &context->cpu_pmus, TALLY_PMU_KERNEL) ||
+	    !add_kind(context, &catalogued, &context->cpu_pmus, TALLY_PMU_UNCORE))
+		return fail_memory(err);
+	context->scope.cores = list_items(cores);
+	context->scope.catalogued = list_items(&catalogued);
+	atomic_store_explicit(&context->cores_known, true, memory_order_release);
+	return 0;
+}
+
+static const struct pmu *catalogued_core(const struct list *pmus, const char *device)
+{
+	for (size_t i = 0; i < pmus->count; i++) {
+		const struct pmu *pmu = pmus->items[i];
+
+		if (pmu->kind == TALLY_PMU_CORE && (!device || pmu_owns_device(pmu, device)))
+			return pmu;
+	}
+	return NULL;
+}
+
+/* The tables for a core PMU's device. Arm's clusters can each be a different CPU. */
+static int find_core_facts(struct tally_context *context, const struct device *device, bool is_only,
+			   const struct pmu **facts, struct tally_error *err)
+{
+	struct span cpus = span_of(device->cpus ? device->cpus : "");
+	struct list pmus = { 0 };
+	struct cpu_id id;
+	struct cpu cpu;
+	uint64_t first;
+	uint64_t last;
+
+	if (!is_only && number_next_range(&cpus, &first, &last) > 0 &&
+	    host_identify_cpu(&context->host, first, &id) &&
+	    catalog_find_id(&context->catalog, &id, &cpu)) {
+		if (!bind_cpu(context, cpu, &pmus))
+			return fail_memory(err);
+		*facts = catalogued_core(&pmus, NULL);
+		return 0;
+	}
+	*facts = catalogued_core(&context->cpu_pmus, device->name);
+	if (!*facts && (is_only || (context->cpu.record->flags & CPU_FALLBACK)))
+		*facts = catalogued_core(&context->cpu_pmus, NULL);
+	return 0;
+}
+
+static int add_core(struct tally_context *context, struct list *cores, const struct device *device,
+		    bool is_only, struct tally_error *err)
+{
+	struct known_pmu *core = new_pmu(context, device->name, TALLY_PMU_CORE, device->type);
+	const struct pmu *facts;
+
+	if (!list_push(&context->arena, cores, core) ||
+	    !list_push(&context->arena, &core->devices, device))
+		return fail_memory(err);
+	int status = find_core_facts(context, device, is_only, &facts, err);
+
+	if (!status && facts)
+		core->pmu = *facts;
+	core->pmu.name = device->name;
+	core->pmu.type = device->type;
+	core->devices_read = true;
+	return status;
+}
+
+static bool is_core_device(const struct tally_context *context, const char *name)
+{
+	return !span_starts_with(span_of(name), "uncore_") &&
+	       (catalogued_core(&context->cpu_pmus, name) ||
+		sysfs_device_kind(&context->host, name) == TALLY_PMU_CORE);
+}
+
+/* The raw type goes first, since the kernel makes that kind of core the default. */
+static int read_core_devices(struct tally_context *context, struct list *devices,
+			     struct tally_error *err)
+{
+	int status = pmus_list_devices(context, err);
+
+	for (size_t i = 0; !status && i < context->device_names.count; i++) {
+		if (!is_core_device(context, context->device_names.items[i]))
+			continue;
+		status = add_device(context, devices, context->device_names.items[i], err);
+		if (status)
+			break;
+		struct device *added = devices->items[devices->count - 1];
+
+		if (added->cpus && !added->cpus[0]) {
+			/* A kind of core that is switched off. */
+			list_truncate(devices, devices->count - 1);
+		} else if (added->type == PERF_TYPE_RAW) {
+			devices->items[devices->count - 1] = devices->items[0];
+			devices->items[0] = added;
+		}
+	}
+	return status;
+}
+
+static int find_cores(struct tally_context *context, struct tally_error *err)
+{
+	struct list devices = { 0 };
+	struct list cores = { 0 };
+
+	if (context->scope.cores)
+		return 0;
+	int status = read_core_devices(context, &devices, err);
+
+	for (size_t i = 0; !status && i < devices.count; i++)
+		status = add_core(context, &cores, devices.items[i], devices.count == 1, err);
+	return status ? status : publish_cores(context, &cores, err);
+}
+
+int context_find_cores(struct tally_context *context, struct tally_error *err)
+{
+	context_lock(context);
+	return context_unlock(context, find_cores(context, err));
+}
+
+static int add_soc_pmus(struct tally_context *context, struct list *all, struct tally_error *err)
+{
+	struct cpu_cursor cursor = { 0 };
+	struct list pmus = { 0 };
+	struct cpu cpu;
+	int status = 0;
+
+	while (context->is_host && catalog_next_cpu(&context->catalog, &cursor, &cpu))
+		if ((cpu.record->flags & CPU_SOC) && cpu.record != context->cpu.record &&
+		    !bind_cpu(context, cpu, &pmus))
+			return fail_memory(err);
+	for (size_t i = 0; !status && i < pmus.count; i++) {
+		struct known_pmu *known = pmus.items[i];
+
+		status = pmu_read_devices(context, known, err);
+		if (known->devices.count && !list_push(&context->arena, all, known))
+			return fail_memory(err);
+	}
+	return status;
+}
+
+static bool is_claimed(const struct tally_context *context, const struct list *pmus,
+		       const char *device)
+{
+	for (size_t i = 0; i < pmus->count; i++)
+		if (pmu_owns_device(pmus->items[i], device) &&
+		    is_compatible(&context->host, pmus->items[i], device))
+			return true;
+	return false;
+}
+
+static int add_kernels_pmu(struct tally_context *context, struct list *all, const char *device,
+			   struct tally_error *err)
+{
+	enum tally_pmu_kind kind = sysfs_device_kind(&context->host, device);
+	struct span family = span_of(device);
+	uint64_t number;
+
+	if (kind == TALLY_PMU_CORE || !kernel_has_say(context, kind))
+		return 0;
+	instance_split(span_of(device), &family, &number);
+	const char *name = arena_string(&context->arena, family);
+
+	if (!list_push(&context->arena, all, new_pmu(context, name, kind, TALLY_TYPE_UNKNOWN)))
+		return fail_memory(err);
+	return 0;
+}
+
+static int find_all_pmus(struct tally_context *context, struct tally_error *err)
+{
+	struct list all = { 0 };
+
+	if (context->all_pmus.count)
+		return 0;
+	for (const struct pmu *const *pmu = context->scope.catalogued; *pmu; pmu++)
+		if (!list_push(&context->arena, &all, *pmu))
+			return fail_memory(err);
+	int status = pmus_list_devices(context, err);
+
+	if (!status)
+		status = add_soc_pmus(context, &all, err);
+	for (size_t i = 0; !status && i < context->device_names.count; i++)
+		if (!is_claimed(context, &all, context->device_names.items[i]))
+			status = add_kernels_pmu(context, &all, context->device_names.items[i], err);
+	if (!status)
+		context->all_pmus = all;
+	return status;
+}
+
+static int all_pmus(const struct scope *scope, const struct pmu *const **pmus,
+		    struct tally_error *err)
+{
+	struct tally_context *context = scope_context(scope);
+
+	context_lock(context);
+	int status = find_all_pmus(context, err);
+
+	*pmus = list_items(&context->all_pmus);
+	return context_unlock(context, status);
+}
+
+/* A core PMU that is called "cpu" is the only one, and has the raw type on every kernel. */
+static bool has_plain_core(const struct tally_context *context)
+{
+	const struct pmu *core = catalogued_core(&context->cpu_pmus, NULL);
+
+	return core && strcmp(core->name, "cpu") == 0 && core->type == PERF_TYPE_RAW &&
+	       !(context->cpu.record->flags & CPU_FALLBACK) && !host_is_copy(&context->host);
+}
+
+int pmus_init(struct tally_context *context, struct tally_error *err)
+{
+	struct cpu common = catalog_common(&context->catalog);
+	struct catalog builtin = { { &context->builtin }, 1 };
+	struct list cores = { 0 };
+
+	if (!catalog_bind_pmus(&builtin, common, sizeof(struct known_pmu), &context->arena,
+			       &context->cpu_pmus) ||
+	    (context->cpu.record != common.record && !bind_cpu(context, context->cpu, &context->cpu_pmus)))
+		return fail_memory(err);
+	context->scope = (struct scope){
+		.cores_are_plain = has_plain_core(context),
+		.pmus = all_pmus,
+		.devices = kernel_devices,
+		.fields = kernel_fields,
+		.sysfs_event = kernel_event,
+		.tracepoint = kernel_tracepoint,
+		.report_unknown = context_report_unknown,
+	};
+	if (context->is_host && !context->scope.cores_are_plain)
+		return 0;
+	return publish_cores(context, &cores, err);
+}

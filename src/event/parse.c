@@ -1,0 +1,343 @@
+/*
+ * What a text names, in the order that docs/events.md gives. The try_ functions return 1 if the
+ * text was theirs and has been encoded, 0 if it was not, or an error.
+ */
+#include "base/suggest.h"
+#include "catalog/name.h"
+#include "event/terms.h"
+
+static int taken(int status)
+{
+	return status ? status : 1;
+}
+
+static int fail_unknown(const struct request *request, const struct pmu *pmu, struct span name)
+{
+	/* Finding near names is slow, and of no use to a caller who takes no message. */
+	if (request->source.err)
+		request->scope->report_unknown(request->scope, pmu, name, request->source.err);
+	source_point(request->source, name);
+	return TALLY_ERR_UNKNOWN;
+}
+
+/* Where names are looked up: in the catalogue by their hash, or in sysfs. */
+struct search {
+	struct span name;
+	uint32_t hash;
+	bool in_sysfs;
+};
+
+static int find_entry(const struct request *request, struct search search, const struct pmu *pmu,
+		      struct encoding *encoding)
+{
+	encoding->pmu = pmu;
+	if (!search.in_sysfs)
+		return pmu_find(pmu, search.name, search.hash, &encoding->entry);
+	return request->scope->sysfs_event(request->scope, pmu, search.name, &encoding->entry,
+					   request->source.err);
+}
+
+/* Kinds of core count the same work, so their events add up. Those of other PMUs would not. */
+static int check_unique(const struct request *request, struct search search,
+			const struct pmu *const *pmus)
+{
+	struct encoding other;
+	int found = 0;
+
+	for (size_t i = 1; !found && pmus[i]; i++)
+		found = find_entry(request, search, pmus[i], &other);
+	if (found <= 0)
+		return found;
+	error_set(request->source.err, TALLY_ERR_USAGE, "both %s and %s have an event %s",
+		  pmus[0]->name, other.pmu->name, other.entry.name);
+	error_hint(request->source.err, "name the PMU, as in %s/%s/", pmus[0]->name,
+		   other.entry.name);
+	source_point(request->source, search.name);
+	return TALLY_ERR_USAGE;
+}
+
+static int encode_other_cores(struct request *request, struct search search,
+			      const struct pmu *const *pmus)
+{
+	struct encoding encoding;
+	int status = 0;
+
+	for (; status >= 0 && *pmus && (*pmus)->kind == TALLY_PMU_CORE; pmus++) {
+		status = find_entry(request, search, *pmus, &encoding);
+		if (status > 0)
+			status = request_encode(request, &encoding);
+	}
+	return status;
+}
+
+/* The part of `text` after `name` and its colon; start is NULL if there is none. */
+static struct span suffix_after(struct span text, struct span name)
+{
+	return name.length < text.length ? span_skip(text, name.length + 1) : (struct span){ 0 };
+}
+
+static int try_name(struct request *request, struct span text, struct search search,
+		    const struct pmu *const *pmus)
+{
+	struct encoding encoding;
+	int status = 0;
+
+	while (*pmus && (status = find_entry(request, search, *pmus, &encoding)) == 0)
+		pmus++;
+	if (status <= 0)
+		return status;
+	bool core = (*pmus)->kind == TALLY_PMU_CORE;
+
+	status = request_take_suffix(request, suffix_after(text, search.name));
+	if (!status && !core && (*pmus)->type == TALLY_TYPE_UNKNOWN)
+		status = check_unique(request, search, pmus);
+	if (!status)
+		status = request_encode(request, &encoding);
+	if (!status && core && request->scope->cores[1])
+		status = encode_other_cores(request, search, pmus + 1);
+	return taken(status);
+}
+
+/* The longest run of colon-separated parts wins, since A:B may be the vendor's A.B. */
+static int try_catalogue(struct request *request, struct span text)
+{
+	struct span name = text;
+
+	for (;;) {
+		if (name.length <= MAX_NAME_LENGTH) {
+			struct search search = { name, name_hash(name), false };
+			int status = try_name(request, text, search, request->scope->catalogued);
+
+			if (status)
+				return status;
+		}
+		const char *colon = memrchr(name.start, ':', name.length);
+
+		if (!colon)
+			return 0;
+		name = span_between(name.start, colon);
+	}
+}
+
+static struct span first_part(struct span text)
+{
+	struct span part = text;
+
+	span_split(&text, ':', &part);
+	return part;
+}
+
+static int try_sysfs(struct request *request, struct span text)
+{
+	const struct pmu *const *pmus;
+	struct search search = { .name = first_part(text), .in_sysfs = true };
+	int status = request->scope->pmus(request->scope, &pmus, request->source.err);
+
+	return status ? status : try_name(request, text, search, pmus);
+}
+
+static int try_raw(struct request *request, struct span text)
+{
+	struct encoding encoding = { .entry = NO_ENTRY };
+	struct span code = first_part(text);
+	int status = syntax_raw_code(request->source, code, &encoding.entry.config[0]);
+
+	if (status <= 0)
+		return status;
+	status = request_take_suffix(request, suffix_after(text, code));
+	for (const struct pmu *const *core = request->scope->cores; !status && *core; core++) {
+		encoding.pmu = *core;
+		status = request_encode(request, &encoding);
+	}
+	return taken(status);
+}
+
+/* A name with whatever follows its colons. */
+static int try_named(struct request *request, struct span text)
+{
+	int status = try_catalogue(request, text);
+
+	if (!status)
+		status = try_sysfs(request, text);
+	if (!status)
+		status = try_raw(request, text);
+	if (!status)
+		status = parse_tracepoint(request, text);
+	return status;
+}
+
+/* Finds what a word between slashes names on `encoding->pmu`. Returns 1, 0 or an error. */
+static int find_on_pmu(const struct request *request, struct span word, struct encoding *encoding)
+{
+	const struct pmu *pmu = encoding->pmu;
+	struct search search = { word, name_hash(word), false };
+
+	if (find_entry(request, search, pmu, encoding))
+		return 1;
+	for (const struct pmu *const *other = request->scope->catalogued; *other; other++)
+		if (pmu->kind == TALLY_PMU_CORE && is_generic_type((*other)->type) &&
+		    find_entry(request, search, *other, encoding))
+			return 1;
+	search.in_sysfs = true;
+	int status = find_entry(request, search, pmu, encoding);
+
+	return status ? status : syntax_raw_code(request->source, word, &encoding->entry.config[0]);
+}
+
+/* The word of a term that is no setting: NAME, or the NAME of event=NAME. */
+static struct span naming_word(const struct fields *fields, struct term term)
+{
+	if (span_is(term.name, "event") && term.value.length && !ascii_is_digit(term.value.start[0]) &&
+	    term.value.start[0] != '-')
+		return term.value;
+	if (!term.whole.length || term_is_general(term.name) || fields_find(fields, term.name) >= 0)
+		return (struct span){ 0 };
+	/* Some of Intel's names hold ":request=". */
+	if (term.value.start && !memchr(term.name.start, ':', term.name.length))
+		return (struct span){ 0 };
+	return term.whole;
+}
+
+/* Encodes PMU/terms/. Returns 0 with `missing` set if the PMU has no event of the name. */
+static int try_terms_on(struct request *request, const struct pmu *pmu, struct span *missing)
+{
+	struct encoding encoding = { .pmu = pmu, .entry = NO_ENTRY };
+	struct span rest = request->terms;
+	struct span piece;
+	struct fields fields;
+	int status = request->scope->fields(request->scope, pmu, &fields, request->source.err);
+
+	if (status)
+		return status;
+	request->naming_term = NULL;
+	while (!request->naming_term && syntax_split(&rest, ',', &piece)) {
+		struct term term = syntax_term(piece);
+
+		*missing = naming_word(&fields, term);
+		if (!missing->start)
+			continue;
+		status = find_on_pmu(request, *missing, &encoding);
+		if (status <= 0)
+			return status;
+		request->naming_term = term.whole.start;
+	}
+	if (pmu->kind != TALLY_PMU_KERNEL && !span_trim(request->terms).length)
+		return fail_at(request->source, request->text, TALLY_ERR_USAGE,
+			       "put a name or terms between the slashes, as in cpu/event=0xc0/",
+			       "no event is given for %s", pmu->name);
+	request->chosen = pmu;
+	return taken(request_encode(request, &encoding));
+}
+
+static int answers_to(const struct request *request, const struct pmu *pmu, struct span name)
+{
+	const struct device *const *devices;
+	struct span family;
+	uint64_t number;
+
+	if (pmu_is_called(pmu, name))
+		return 1;
+	int status = request->scope->devices(request->scope, pmu, &devices, request->source.err);
+
+	if (status)
+		return status;
+	if (!devices[0])
+		return instance_split(name, &family, &number) && pmu_is_called(pmu, family);
+	while (*devices && !instance_is_called((*devices)->name, name))
+		devices++;
+	return *devices != NULL;
+}
+
+static int try_pmus(struct request *request, struct span name, const struct pmu *const *pmus)
+{
+	const struct pmu *asked = NULL;
+	struct span missing = { 0 };
+	int encoded = 0;
+
+	request->pmu_name = name;
+	for (; *pmus && !(asked && (*pmus)->kind != TALLY_PMU_CORE); pmus++) {
+		int status = answers_to(request, *pmus, name);
+
+		if (status > 0) {
+			asked = *pmus;
+			status = try_terms_on(request, asked, &missing);
+			encoded |= status > 0;
+		}
+		if (status < 0)
+			return status;
+	}
+	request->pmu_name = (struct span){ 0 };
+	return asked && !encoded ? fail_unknown(request, asked, missing) : encoded;
+}
+
+static int fail_unknown_head(const struct request *request, struct span head,
+			     const struct pmu *const *pmus)
+{
+	struct suggestions near = { .typed = head };
+	struct tally_error *err = request->source.err;
+
+	/* No PMU has a dot or a colon in its name, and most events do. */
+	if (memchr(head.start, '.', head.length) || memchr(head.start, ':', head.length))
+		return fail_unknown(request, NULL, head);
+	for (; *pmus; pmus++)
+		suggestions_offer(&near, (*pmus)->name);
+	error_set(err, TALLY_ERR_UNKNOWN, "no PMU or event is called '%.*s'", SPAN_ARGS(head));
+	if (!suggestions_hint(&near, err))
+		error_hint(err, "`tally list --pmus` shows the PMUs and their instances");
+	source_point(request->source, head);
+	return TALLY_ERR_UNKNOWN;
+}
+
+/* HEAD/terms/modifiers, where the head is a PMU or an event. */
+static int parse_slashed(struct request *request, struct span head, struct span rest)
+{
+	const struct pmu *const *pmus;
+
+	syntax_split(&rest, '/', &request->terms);
+	if (!rest.start)
+		return fail_at(request->source, ((struct span){ span_end(head), 1 }), TALLY_ERR_USAGE,
+			       "terms stand between two slashes, as in cpu/event=0xc0/",
+			       "this '/' is never closed");
+	int status = 0;
+
+	if (rest.length)
+		status = request_take_suffix(request, span_skip(rest, rest.start[0] == ':'));
+	if (!status)
+		status = request->scope->pmus(request->scope, &pmus, request->source.err);
+	if (!status)
+		status = try_pmus(request, head, pmus);
+	if (!status)
+		status = try_named(request, head);
+	return status ? status : fail_unknown_head(request, head, pmus);
+}
+
+static int parse_any(struct request *request, struct span text)
+{
+	struct span head;
+
+	if (span_starts_with(text, "mem:"))
+		return parse_breakpoint(request);
+	if (memchr(text.start, '/', text.length)) {
+		struct span rest = text;
+
+		syntax_split(&rest, '/', &head);
+		if (rest.start)
+			return parse_slashed(request, head, rest);
+	}
+	int status = try_named(request, text);
+
+	return status ? status : fail_unknown(request, NULL, text);
+}
+
+int event_parse(struct request *request, struct span text)
+{
+	request->text = text;
+	if (text.length > MAX_EVENT_LENGTH)
+		return fail_at(request->source, span_skip(text, MAX_EVENT_LENGTH), TALLY_ERR_USAGE,
+			       "separate events with commas",
+			       "an event of %zu bytes is longer than the limit of %d", text.length,
+			       MAX_EVENT_LENGTH);
+	int status = parse_any(request, text);
+
+	return status < 0 ? status : 0;
+}

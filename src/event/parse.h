@@ -1,0 +1,54 @@
+/* From the text of one event to its encodings. */
+#ifndef TALLY_EVENT_PARSE_H
+#define TALLY_EVENT_PARSE_H
+
+#include "event/scope.h"
+#include "event/syntax.h"
+
+/* One event on its way to being encoded. A caller fills the first part and zeroes the rest. */
+struct request {
+	const struct scope *scope;
+	struct source source;
+	struct modifiers modifiers; /* those of its group, to which its own are added */
+	/* Gets each encoding, with no canonical text yet. It is a temporary. */
+	int (*emit)(struct request *request, const struct encoding *encoding);
+
+	struct span text;
+	struct span terms; /* from between slashes */
+	struct span suffix; /* what follows the name's colon: modifiers and more terms */
+	const char *naming_term; /* the one of `terms` that named the event */
+	struct span pmu_name; /* as typed, if the text chose the PMU */
+	const struct pmu *chosen; /* the PMU of that name whose turn it is */
+	struct span label; /* a result, like the encodings */
+};
+
+int event_parse(struct request *request, struct span text);
+
+/*
+ * For the grammars. Applies the request's terms and modifiers to `encoding`, of which only `pmu`
+ * and `entry` need be set, and emits it for each instance of the PMU.
+ */
+int request_encode(struct request *request, struct encoding *encoding);
+
+/* Its second half: emits an encoding whose view is complete but for the PMU's part. */
+int request_emit(struct request *request, struct encoding *encoding);
+
+/* Sets `encoding->view` to what the entry says, with the request's modifiers. */
+void request_start(const struct request *request, struct encoding *encoding);
+
+/* Takes modifiers from `suffix`, and keeps it for its terms. */
+int request_take_suffix(struct request *request, struct span suffix);
+
+/* Whether a name as typed is this PMU's, or this instance's: uncore_cha, cha, cha_3. */
+bool pmu_is_called(const struct pmu *pmu, struct span typed);
+bool instance_is_called(const char *instance, struct span typed);
+
+/* "uncore_cha_3" gives "uncore_cha" and 3; false for a name with no such number. */
+bool instance_split(struct span name, struct span *family, uint64_t *number);
+
+int parse_breakpoint(struct request *request);
+
+/* Returns 1 if the text was one, else 0 or an error. */
+int parse_tracepoint(struct request *request, struct span text);
+
+#endif

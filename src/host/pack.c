@@ -1,0 +1,99 @@
+#include "host/pack.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char installed_name[] = "/tally/linux.pack";
+
+static int fail_system(struct tally_error *err, int number)
+{
+	error_set(err, TALLY_ERR_FILE, "it cannot be read");
+	error_errno(err, number);
+	return TALLY_ERR_FILE;
+}
+
+static int map_file(int fd, void **bytes, size_t *size, struct tally_error *err)
+{
+	struct stat status;
+
+	if (fstat(fd, &status) != 0)
+		return fail_system(err, errno);
+	if (!S_ISREG(status.st_mode))
+		return fail(err, TALLY_ERR_FILE, "it is not a plain file");
+	if (status.st_size == 0)
+		return fail(err, TALLY_ERR_FILE, "it is empty");
+	*size = (size_t)status.st_size;
+	*bytes = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, fd, 0);
+	return *bytes == MAP_FAILED ? fail_system(err, errno) : 0;
+}
+
+int pack_open(const char *path, bool whole, struct image *image, struct tally_error *err)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	void *bytes;
+	size_t size;
+
+	if (fd < 0)
+		return fail_system(err, errno);
+	int status = map_file(fd, &bytes, &size, err);
+
+	close(fd);
+	if (status)
+		return status;
+	status = image_open(image, bytes, size, err);
+	if (!status)
+		status = image_check(image, whole, err);
+	if (status)
+		munmap(bytes, size);
+	return status;
+}
+
+void pack_close(const struct image *image)
+{
+	munmap((void *)image->bytes, image->size);
+}
+
+static bool exists(const struct text *path)
+{
+	return !path->overflowed && access(path->buffer, F_OK) == 0;
+}
+
+bool pack_find_users(struct text *path)
+{
+	const char *data = secure_getenv("XDG_DATA_HOME");
+	const char *home = secure_getenv("HOME");
+
+	/* The XDG specification has relative paths ignored. */
+	if (data && data[0] == '/') {
+		text_add(path, data);
+	} else if (home && home[0]) {
+		text_add(path, home);
+		text_add(path, "/.local/share");
+	} else {
+		return false;
+	}
+	text_add(path, "/tally/user.pack");
+	return exists(path);
+}
+
+/* Beside the library first, so that a moved or unpacked installation finds its own pack. */
+bool pack_find_installed(struct text *path)
+{
+	Dl_info library;
+	const char *slash;
+
+	if (dladdr(installed_name, &library) && (slash = strrchr(library.dli_fname, '/'))) {
+		text_add_span(path, span_between(library.dli_fname, slash));
+		text_printf(path, "/../share%s", installed_name);
+		if (exists(path))
+			return true;
+	}
+	*path = text_in(path->buffer, path->size);
+	text_printf(path, "%s%s", TALLY_DATADIR, installed_name);
+	return exists(path);
+}
