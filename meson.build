@@ -26,3 +26,7 @@ install_subdir('include/tally', install_dir: get_option('includedir'))
 
 subdir('src/base')
 subdir('src/catalog')
+
+if get_option('tests')
+  subdir('tests')
+endif
