@@ -19,5 +19,6 @@
 #include <tally/context.h>
 #include <tally/error.h>
 #include <tally/event.h>
+#include <tally/metric.h>
 
 #endif
