@@ -29,4 +29,5 @@ subdir('src/catalog')
 
 if get_option('tests')
   subdir('tests')
+  subdir('bench')
 endif

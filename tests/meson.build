@@ -3,6 +3,7 @@
 test_cache = run_command('../scripts/cache-folder', check: true).stdout().strip()
 
 subdir('support')
+subdir('guest')
 
 foreach area : [
   'base', 'catalog', 'event', 'plan', 'registers', 'metric', 'host', 'count', 'context', 'region',
@@ -13,20 +14,17 @@ foreach area : [
   endif
 endforeach
 
-add_test_setup('default',
-  is_default: true,
-  exclude_suites: 'full',
-  timeout_multiplier: 6,
-  env: {
-    'TALLY': is_variable('tally_exe') ? get_variable('tally_exe').full_path() : '',
-    'TEST_SOURCE': meson.project_source_root(),
-    'TEST_BUILD': meson.project_build_root(),
-    'TEST_CACHE': test_cache,
-    'CMOCKA_MESSAGE_OUTPUT': 'TAP',
-    # Keeps the pack that a developer has imported out of the tests.
-    'XDG_DATA_HOME': meson.current_build_dir() / 'no-data',
-    'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
-    'ASAN_OPTIONS': 'abort_on_error=1:detect_stack_use_after_return=1',
-    'TSAN_OPTIONS': 'halt_on_error=1',
-  },
-)
+test_env = {
+  'TALLY': is_variable('tally_exe') ? get_variable('tally_exe').full_path() : '',
+  'TEST_SOURCE': meson.project_source_root(),
+  'TEST_BUILD': meson.project_build_root(),
+  'TEST_CACHE': test_cache,
+  'CMOCKA_MESSAGE_OUTPUT': 'TAP',
+  # Keeps the pack that a developer has imported out of the tests.
+  'XDG_DATA_HOME': meson.current_build_dir() / 'no-data',
+  'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
+  'ASAN_OPTIONS': 'abort_on_error=1:detect_stack_use_after_return=1',
+  'TSAN_OPTIONS': 'halt_on_error=1',
+}
+add_test_setup('quick', is_default: true, env: test_env, timeout_multiplier: 6, exclude_suites: 'full')
+add_test_setup('full', env: test_env + {'TEST_FULL': '1'}, timeout_multiplier: 60)
