@@ -17,6 +17,8 @@
 
 #include <tally/catalog.h>
 #include <tally/context.h>
+#include <tally/counters.h>
+#include <tally/diagnosis.h>
 #include <tally/error.h>
 #include <tally/event.h>
 #include <tally/metric.h>
