@@ -1,0 +1,125 @@
+/* Which events can be counted together, why not, and in how few passes. No counter is opened. */
+#ifndef TALLY_PLAN_H
+#define TALLY_PLAN_H
+
+#include <tally/event.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TALLY_NO_INDEX ((size_t)-1)
+
+/* A fact that a CPU's name does not tell. */
+struct tally_assumption {
+	const char *key; /* smt, watchdog, counters, pmuv3p5, allow_tsx_force_abort or scope */
+	const char *value;
+	const char *origin; /* "given", "measured" or "default" */
+};
+
+/*
+ * Takes "KEY=VALUE,...", all of it or nothing. What is not given is measured if the context's CPU
+ * is this machine's, and otherwise has a default. Call it before the context is shared.
+ */
+int tally_context_assume(struct tally_context *context, const char *text, struct tally_error *err);
+
+/* What Linux would do with all the events at once, as one group for each PMU. */
+enum tally_verdict {
+	TALLY_FITS,
+	TALLY_REFUSED_AT_OPEN,
+	TALLY_NEVER_RUNS, /* it opens, and never gets its counters */
+};
+
+/* Events that do not fit together, though they would without any one of them. */
+struct tally_conflict {
+	const struct tally_event *const *events;
+	const char *pmu;
+	const char *reason;
+	const char *hint; /* the cure, or "" */
+};
+
+struct tally_member {
+	const struct tally_event *event;
+	size_t index; /* in the list; TALLY_NO_INDEX for a leader that the planner had to add */
+	const struct tally_encoding *encoding; /* the one of the event's that this group opens */
+	const char *counter;		       /* "3", "fixed1"; NULL if it takes none */
+	const char *second_counter;	       /* of an event that takes a pair; else NULL */
+};
+
+/* What to open as one group, in this order. */
+struct tally_group {
+	const char *pmu; /* with its instance number, as in an encoding */
+	size_t member_count;
+	const struct tally_member *const *members;
+	const char *const *counters; /* all that the PMU has */
+	const char *watchdog;	     /* the counter that the NMI watchdog is left, or NULL */
+};
+
+/* Groups that run at the same time. Each holds the events of one PMU and any software events. */
+struct tally_pass {
+	size_t group_count;
+	const struct tally_group *const *groups;
+};
+
+struct tally_plan {
+	enum tally_verdict verdict;
+	/* NULL if the events fit. With no passes, it is what rules out every plan. */
+	const struct tally_conflict *conflict;
+	size_t pass_count; /* 0 if no plan exists */
+	const struct tally_pass *const *passes;
+	size_t lower_bound; /* no plan has fewer passes */
+	bool optimal;	    /* false if the search reached its work limit above the bound */
+	bool exact;	    /* false if a PMU's rules are assumed; a warning says which */
+	const struct tally_assumption *const *assumptions; /* those that bear on these PMUs */
+	const char *const *warnings;
+	/* For each bundle, a pass that has all of it; TALLY_NO_INDEX if it has to span passes. */
+	const size_t *bundle_passes;
+};
+
+struct tally_plan_options {
+	size_t size;
+	size_t repeated; /* the list's first so many events are counted in every pass */
+	/*
+	 * A bundle is events that should share a pass if they can, such as those of one metric:
+	 * their indexes in the list, ended by TALLY_NO_INDEX. Bundles may overlap, and an event is
+	 * then counted in as many passes as it takes. The list of bundles ends with NULL.
+	 */
+	const size_t *const *bundles;
+};
+
+/*
+ * Splits the events into the fewest passes, keeping each {group} in one. That there is no plan is
+ * an answer, not a failure. The list must outlive the plan. `options` may be NULL.
+ */
+int tally_plan_new(const struct tally_events *events, const struct tally_plan_options *options,
+		   const struct tally_plan **plan, struct tally_error *err);
+void tally_plan_free(const struct tally_plan *plan);
+
+/* Events that fit in one pass, built up step by step. Only tally_set_new() allocates. */
+struct tally_set;
+
+/* With room for `capacity` events. They come from lists of this context, which must outlive it. */
+int tally_set_new(struct tally_context *context, size_t capacity, struct tally_set **set,
+		  struct tally_error *err);
+void tally_set_free(struct tally_set *set);
+
+/*
+ * Adds all the events or none; equal ones take a counter each. TALLY_ERR_CONFLICT comes with the
+ * reason and the cure, which take longer to find than the answer: pass no `err` to go without.
+ */
+int tally_set_add(struct tally_set *set, const struct tally_event *const *events, size_t count,
+		  struct tally_error *err);
+
+/* Answers as tally_set_add() would, and leaves the set as it is. */
+int tally_set_can_add(struct tally_set *set, const struct tally_event *const *events, size_t count,
+		      struct tally_error *err);
+
+/* Takes out an event that was added; once, if it was added several times. */
+int tally_set_remove(struct tally_set *set, const struct tally_event *event,
+		     struct tally_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,47 @@
+/* What a CPU's name does not tell. */
+#ifndef TALLY_PLAN_ASSUMPTIONS_H
+#define TALLY_PLAN_ASSUMPTIONS_H
+
+#include <tally/plan.h>
+
+#include "base/arena.h"
+
+enum assumption_key {
+	ASSUME_SMT,
+	ASSUME_WATCHDOG,
+	ASSUME_COUNTERS, /* general counters of a core; 0 for as many as its design has */
+	ASSUME_PMUV3P5,
+	ASSUME_TSX_FORCE_ABORT,
+	ASSUME_SCOPE, /* 0 for task, 1 for cpu */
+	ASSUMPTION_KEYS,
+};
+
+enum origin {
+	ORIGIN_DEFAULT,
+	ORIGIN_MEASURED,
+	ORIGIN_GIVEN,
+};
+
+struct assumptions {
+	uint8_t values[ASSUMPTION_KEYS];
+	uint8_t origins[ASSUMPTION_KEYS]; /* enum origin */
+	uint16_t absent_fixed;		  /* fixed counters that a virtual machine hides */
+};
+
+#define DEFAULT_ASSUMPTIONS                                                                        \
+	((struct assumptions){                                                                     \
+		.values = {                                                                        \
+			[ASSUME_SMT] = 1, [ASSUME_WATCHDOG] = 1, [ASSUME_TSX_FORCE_ABORT] = 1 } })
+
+/* Takes "KEY=VALUE,...". After a failure, some of it may have been taken. */
+int assumptions_parse(struct assumptions *assumptions, const char *text, struct tally_error *err);
+
+/* Records a measurement, unless the user has given that value. */
+void assumptions_measure(struct assumptions *assumptions, enum assumption_key key,
+			 unsigned int value);
+
+/* NULL when memory runs out. */
+const struct tally_assumption *assumptions_describe(const struct assumptions *assumptions,
+						    enum assumption_key key, struct arena *arena);
+
+#endif
