@@ -21,11 +21,22 @@ add_project_arguments(c_flags, language: 'c')
 add_project_arguments(c_flags, language: 'c', native: true)
 
 public_headers = include_directories('include')
-private_headers = include_directories('include', 'src')
+private_headers = include_directories('include', 'src', '.')
 install_subdir('include/tally', install_dir: get_option('includedir'))
 
+fs = import('fs')
+
 subdir('src/base')
-subdir('src/catalog')
+subdir('import')
+subdir('data')
+subdir('src')
+subdir('cli')
+
+foreach folder : ['compat/pfm4', 'compat/pfm3', 'compat/papi', 'examples', 'docs', 'packaging']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
 
 if get_option('tests')
   subdir('tests')

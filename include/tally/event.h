@@ -59,6 +59,14 @@ void tally_events_free(struct tally_events *events);
  */
 int tally_events_add(struct tally_events *events, const char *text, struct tally_error *err);
 
+/*
+ * Finds the next event or {group} in `size` bytes of such a list, after the one at *offset of
+ * *length bytes; both are 0 at first. Names are not looked up. Returns 1, 0 at the end, or an
+ * error.
+ */
+int tally_events_split(const char *text, size_t size, size_t *offset, size_t *length,
+		       struct tally_error *err);
+
 size_t tally_events_count(const struct tally_events *events);
 
 /* NULL past the end. */

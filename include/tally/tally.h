@@ -21,7 +21,7 @@
 #include <tally/diagnosis.h>
 #include <tally/error.h>
 #include <tally/event.h>
-#include <tally/plan.h>
 #include <tally/metric.h>
+#include <tally/plan.h>
 
 #endif

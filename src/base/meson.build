@@ -1,1 +1,10 @@
-base_sources = files('arena.c', 'bits.c', 'error.c', 'number.c', 'span.c', 'suggest.c', 'text.c')
+base_sources = files(
+  'arena.c',
+  'bits.c',
+  'error.c',
+  'json.c',
+  'number.c',
+  'span.c',
+  'suggest.c',
+  'text.c',
+)

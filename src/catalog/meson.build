@@ -1,1 +1,1 @@
-catalog_sources = files('image.c', 'name.c')
+library_sources += files('catalog.c', 'cpu_id.c', 'image.c', 'name.c', 'pmu.c')

@@ -40,7 +40,8 @@ static const struct image_event *event_at(const struct table *table, uint32_t po
 bool pmu_is_intact(const struct pmu *pmu)
 {
 	const struct table *table = &pmu->table;
-	size_t size = (size_t)table->events.count * pmu->image->sections[SECTION_EVENTS].record_size;
+	size_t size =
+		(size_t)table->events.count * pmu->image->sections[SECTION_EVENTS].record_size;
 
 	return size == 0 || image_checksum(event_at(table, 0), size) == table_record(pmu)->checksum;
 }
@@ -147,7 +148,8 @@ bool pmu_field(const struct pmu *pmu, uint32_t position, struct tally_field *fie
 {
 	if (!pmu->record)
 		return false;
-	struct image_range range = image_clamp(pmu->image, SECTION_FIELDS, layout_record(pmu)->fields);
+	struct image_range range =
+		image_clamp(pmu->image, SECTION_FIELDS, layout_record(pmu)->fields);
 
 	if (position >= range.count)
 		return false;

@@ -12,13 +12,13 @@ struct entry {
 	const char *name;	 /* NULL in the encoding of a raw code */
 	const char *description; /* as in struct image_event; may be "" */
 	uint64_t config[CONFIG_WORDS];
-	uint32_t counters;	/* see FIRST_FIXED */
-	uint32_t flags; /* enum entry_flags */
+	uint32_t counters; /* see FIRST_FIXED */
+	uint32_t flags;	   /* enum entry_flags */
 	double scale;
 	const char *unit;
 	/* The rest are NULL if there is none. */
 	const char *config1_field; /* which of the fields that share config1 is meant */
-	const char *parameters; /* terms that the user must give, separated by commas */
+	const char *parameters;	   /* terms that the user must give, separated by commas */
 	const char *refusal;
 	const char *obstacle;
 };

@@ -71,7 +71,8 @@ static int choose_cpu(struct tally_context *context, const char *name, struct ta
 		return status;
 	context->is_named = true;
 	/* A copy of sysfs that does not say what CPU it is from is taken to be the named one's. */
-	context->is_host = identified ? is_same_model(context, host, &id) : host_is_copy(&context->host);
+	context->is_host =
+		identified ? is_same_model(context, host, &id) : host_is_copy(&context->host);
 	return 0;
 }
 
@@ -101,9 +102,10 @@ static int set_up(struct tally_context *context, const struct tally_context_opti
 	int status = set_root(context, setting(options, options->sysroot, "TALLY_SYSROOT"), err);
 
 	if (!status)
-		status = context_open_packs(context, setting(options, options->packs, "TALLY_PACKS"),
-					    !(options->flags & TALLY_IGNORE_ENVIRONMENT),
-					    options->flags & TALLY_CHECK_PACKS, err);
+		status =
+			context_open_packs(context, setting(options, options->packs, "TALLY_PACKS"),
+					   !(options->flags & TALLY_IGNORE_ENVIRONMENT),
+					   options->flags & TALLY_CHECK_PACKS, err);
 	if (!status)
 		status = choose_cpu(context, cpu, err);
 	while (!status && context_drop_damaged_pack(context))
@@ -116,7 +118,8 @@ static int set_up(struct tally_context *context, const struct tally_context_opti
 	return pmus_init(context, err);
 }
 
-/* A refused pack is the likely reason why a CPU is unknown, and the warning dies with the context. */
+/* A refused pack is the likely reason why a CPU is unknown, and the warning dies with the context.
+ */
 static void mention_refused_pack(const struct tally_context *context, int status,
 				 struct tally_error *err)
 {

@@ -13,10 +13,10 @@ struct tally_context {
 	struct scope scope; /* first, so that the two pointers convert; see context_scope() */
 	struct host host;
 	struct catalog catalog;
-	struct cpu cpu; /* the common PMUs' record if the CPU is of no known vendor */
+	struct cpu cpu;	  /* the common PMUs' record if the CPU is of no known vendor */
 	struct cpu_id id; /* the vendor is "" if the CPU was chosen by name, or is unidentified */
-	bool is_named; /* the CPU was chosen by an option or TALLY_CPU */
-	bool is_host; /* it is the CPU of this machine, or of the sysroot */
+	bool is_named;	  /* the CPU was chosen by an option or TALLY_CPU */
+	bool is_host;	  /* it is the CPU of this machine, or of the sysroot */
 	struct image builtin;
 	atomic_bool cores_known;
 
@@ -25,7 +25,7 @@ struct tally_context {
 	struct arena arena;
 	struct list warnings;
 	struct list pack_paths; /* of catalog.images, but for the last */
-	struct list cpu_pmus; /* struct known_pmu: the common ones, then the CPU's own */
+	struct list cpu_pmus;	/* struct known_pmu: the common ones, then the CPU's own */
 	struct list device_names;
 	struct list all_pmus;
 	struct list tracepoint_names;
@@ -65,8 +65,8 @@ static inline int context_scope(struct tally_context *context, struct tally_erro
 void context_warn(struct tally_context *context, const struct tally_error *warning);
 
 /* packs.c */
-int context_open_packs(struct tally_context *context, const char *list, bool with_users,
-		       bool whole, struct tally_error *err);
+int context_open_packs(struct tally_context *context, const char *list, bool with_users, bool whole,
+		       struct tally_error *err);
 void context_close_packs(struct tally_context *context);
 
 /* Drops a pack whose events for the context's CPU are damaged; false if there is none. */

@@ -37,7 +37,8 @@ static const char *best_words(const struct describer *describer, const struct en
 	struct entry vendors;
 
 	if ((is_ours || !entry->description[0]) &&
-	    pmu_find(&describer->installed, name, name_hash(name), &vendors) && vendors.description[0])
+	    pmu_find(&describer->installed, name, name_hash(name), &vendors) &&
+	    vendors.description[0])
 		return vendors.description;
 	return entry->description;
 }
@@ -81,7 +82,8 @@ static const char *counters_text(struct arena *arena, const struct entry *entry)
 	return arena_string(arena, text_span(&text));
 }
 
-const struct tally_entry *describe_entry(const struct describer *describer, const struct entry *entry)
+const struct tally_entry *describe_entry(const struct describer *describer,
+					 const struct entry *entry)
 {
 	struct tally_entry *view = arena_new(describer->arena, struct tally_entry, 1);
 	const char *words = best_words(describer, entry);

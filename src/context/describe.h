@@ -10,13 +10,15 @@ struct describer {
 	struct arena *arena;
 	const struct pmu *pmu;
 	struct fields fields;
-	struct pmu installed; /* the same PMU in the installed pack; with no record if there is none */
+	struct pmu
+		installed; /* the same PMU in the installed pack; with no record if there is none */
 };
 
 int describer_init(struct describer *describer, struct tally_context *context, struct arena *arena,
 		   const struct pmu *pmu, struct tally_error *err);
 
 /* NULL when memory runs out. */
-const struct tally_entry *describe_entry(const struct describer *describer, const struct entry *entry);
+const struct tally_entry *describe_entry(const struct describer *describer,
+					 const struct entry *entry);
 
 #endif

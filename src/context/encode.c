@@ -14,10 +14,10 @@ static int fill(struct request *request, const struct encoding *encoding)
 	struct filler *filler = (struct filler *)request;
 
 	if (filler->filled)
-		return fail_at(request->source, request->text, TALLY_ERR_USAGE,
-			       "name one PMU, as in PMU/NAME/, or get them all with tally_events_add()",
-			       "%.*s has an encoding for each of several PMUs",
-			       SPAN_ARGS(request->text));
+		return fail_at(
+			request->source, request->text, TALLY_ERR_USAGE,
+			"name one PMU, as in PMU/NAME/, or get them all with tally_events_add()",
+			"%.*s has an encoding for each of several PMUs", SPAN_ARGS(request->text));
 	filler->filled = true;
 	return tally_encoding_to_attr(&encoding->view, filler->attr, filler->size,
 				      request->source.err);
@@ -55,4 +55,22 @@ int tally_encode(struct tally_context *context, const char *text, struct perf_ev
 		return status;
 	status = event_parse(&filler.request, event);
 	return status ? explain_failure(filler.request.source, event, status) : 0;
+}
+
+int tally_events_split(const char *text, size_t size, size_t *offset, size_t *length,
+		       struct tally_error *err)
+{
+	if (!text || !offset || !length)
+		return fail_null(err);
+	if (*offset > size || *length > size - *offset)
+		return fail(err, TALLY_ERR_USAGE, "the last event found lies outside the text");
+	struct span rest = span_between(text + *offset + *length, text + size);
+	struct span item;
+	int found = syntax_next_item((struct source){ text, err }, &rest, &item);
+
+	if (found > 0) {
+		*offset = (size_t)(item.start - text);
+		*length = item.length;
+	}
+	return found;
 }

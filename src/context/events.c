@@ -164,7 +164,8 @@ static int finish_event(struct collector *collector, struct event *event)
 	event->label = request->label.start ? event->view.name : NULL;
 	event->view.encoding_count = count;
 	event->view.encodings = list_items(&collector->encodings);
-	int status = write_canonical(collector, encodings, count, event->label, &event->view.canonical);
+	int status =
+		write_canonical(collector, encodings, count, event->label, &event->view.canonical);
 
 	for (size_t i = 0; !status && i < count; i++) {
 		struct encoding *encoding = encodings[i];
@@ -229,8 +230,9 @@ static int add_items(struct tally_events *events, const char *text, struct tally
 	int status = context_scope(events->context, err);
 
 	while (!status && (status = syntax_next_item(source, &list, &item)) > 0)
-		status = item.start[0] == '{' ? add_group(events, source, item) :
-						add_event(events, source, item, 0, (struct modifiers){ 0 });
+		status = item.start[0] == '{'
+				 ? add_group(events, source, item)
+				 : add_event(events, source, item, 0, (struct modifiers){ 0 });
 	if (!status && events->events.count == first)
 		return syntax_fail_empty(source);
 	return status;

@@ -5,7 +5,7 @@
 
 struct explanation {
 	struct tally_explanation view; /* first, so that the two pointers convert */
-	struct arena arena; /* holds this struct too */
+	struct arena arena;	       /* holds this struct too */
 };
 
 /* A generic event's name belongs to one of Linux's own PMUs, not to the core that counts it. */
@@ -34,7 +34,8 @@ static struct entry choose_entry(const struct describer *describer, const struct
 		return *given;
 	if (!decode_nearest(describer->pmu, &describer->fields, config, &nearest))
 		return *given;
-	return given->name && !decode_same(&describer->fields, nearest.config, config) ? *given : nearest;
+	return given->name && !decode_same(&describer->fields, nearest.config, config) ? *given
+										       : nearest;
 }
 
 static bool list_synonyms(const struct describer *describer, const char *name,
@@ -45,7 +46,8 @@ static bool list_synonyms(const struct describer *describer, const char *name,
 
 	while (pmu_next(describer->pmu, &cursor, &other))
 		if (!other.refusal && decode_same(&describer->fields, other.config, config) &&
-		    strcmp(other.name, name) != 0 && !list_push(describer->arena, synonyms, other.name))
+		    strcmp(other.name, name) != 0 &&
+		    !list_push(describer->arena, synonyms, other.name))
 			return false;
 	return true;
 }

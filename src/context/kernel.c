@@ -6,7 +6,8 @@
 /* Breakpoints and tracepoints have PMUs that are not the context's, and nothing in sysfs. */
 static struct known_pmu *known_pmu(const struct pmu *pmu)
 {
-	bool is_probe = !pmu->record && pmu->kind == TALLY_PMU_KERNEL && pmu->type != TALLY_TYPE_UNKNOWN;
+	bool is_probe =
+		!pmu->record && pmu->kind == TALLY_PMU_KERNEL && pmu->type != TALLY_TYPE_UNKNOWN;
 
 	return is_probe ? NULL : (struct known_pmu *)pmu;
 }
@@ -213,7 +214,8 @@ static bool read_id(const struct host *host, const char *tracefs, const char *na
 	struct span event = span_of(name);
 	struct span system;
 
-	return span_split(&event, ':', &system) && tracefs_read_id(host, tracefs, system, event, id);
+	return span_split(&event, ':', &system) &&
+	       tracefs_read_id(host, tracefs, system, event, id);
 }
 
 int kernel_tracepoint(const struct scope *scope, struct span system, struct span event,

@@ -1,13 +1,14 @@
 #include "catalog/name.h"
 #include "context/describe.h"
 #include "context/pmus.h"
+#include "event/event.h"
 #include "host/sysfs.h"
 
 #define ALL_PARTS (TALLY_LIST_CPUS | TALLY_LIST_PMUS | TALLY_LIST_EVENTS | TALLY_LIST_TRACEPOINTS)
 
 struct listing {
 	struct tally_catalog view; /* first, so that the two pointers convert */
-	struct arena arena; /* holds this struct too */
+	struct arena arena;	   /* holds this struct too */
 	struct tally_context *context;
 	struct list cpus, pmus, entries;
 };
@@ -198,7 +199,8 @@ static int list_tracepoints(struct listing *listing, struct tally_error *err)
 
 		if (!list_push(&listing->arena, &listing->entries, entry))
 			return fail_memory(err);
-		*entry = (struct tally_entry){ names.items[i], "tracepoint", TRACEPOINT_WORDS, "", "any" };
+		*entry = (struct tally_entry){ names.items[i], "tracepoint", TRACEPOINT_WORDS, "",
+					       "any" };
 	}
 	return status;
 }

@@ -47,8 +47,8 @@ static int add_pack(struct tally_context *context, struct span name, bool whole,
 	return 0;
 }
 
-int context_open_packs(struct tally_context *context, const char *list, bool with_users,
-		       bool whole, struct tally_error *err)
+int context_open_packs(struct tally_context *context, const char *list, bool with_users, bool whole,
+		       struct tally_error *err)
 {
 	struct span rest = list ? span_of(list) : (struct span){ 0 };
 	struct span name;

@@ -18,14 +18,16 @@ bool kernel_has_say(const struct tally_context *context, enum tally_pmu_kind kin
 
 bool pmu_owns_device(const struct pmu *pmu, const char *device)
 {
-	struct span patterns = span_of(pmu->record ? image_text(pmu->image, pmu->record->devices) : "");
+	struct span patterns =
+		span_of(pmu->record ? image_text(pmu->image, pmu->record->devices) : "");
 	struct span word;
 	uint64_t number;
 	char pattern[256];
 
 	if (!patterns.length)
 		return strcmp(device, pmu->name) == 0 ||
-		       (instance_split(span_of(device), &word, &number) && span_is(word, pmu->name));
+		       (instance_split(span_of(device), &word, &number) &&
+			span_is(word, pmu->name));
 	while (span_word(&patterns, &word))
 		if (span_copy(word, pattern, sizeof(pattern)) && fnmatch(pattern, device, 0) == 0)
 			return true;
@@ -42,7 +44,8 @@ static bool is_compatible(const struct host *host, const struct pmu *pmu, const 
 
 	if (!compat[0])
 		return true;
-	if (host_read(host, identifier, sizeof(identifier), SYSFS_DEVICES "/%s/identifier", device) ||
+	if (host_read(host, identifier, sizeof(identifier), SYSFS_DEVICES "/%s/identifier",
+		      device) ||
 	    regcomp(&regex, compat, REG_EXTENDED) != 0)
 		return false;
 	bool whole = regexec(&regex, identifier, 1, &match, 0) == 0 && match.rm_so == 0 &&
@@ -56,7 +59,8 @@ int pmus_list_devices(struct tally_context *context, struct tally_error *err)
 {
 	if (context->devices_listed)
 		return 0;
-	int status = sysfs_list_devices(&context->host, &context->arena, &context->device_names, err);
+	int status =
+		sysfs_list_devices(&context->host, &context->arena, &context->device_names, err);
 
 	context->devices_listed = status == 0;
 	return status;
@@ -72,7 +76,8 @@ static int add_device(struct tally_context *context, struct list *devices, const
 	return sysfs_read_device(&context->host, &context->arena, name, device, err);
 }
 
-int pmu_read_devices(struct tally_context *context, struct known_pmu *known, struct tally_error *err)
+int pmu_read_devices(struct tally_context *context, struct known_pmu *known,
+		     struct tally_error *err)
 {
 	const struct pmu *pmu = &known->pmu;
 	struct list devices = { 0 };
@@ -100,7 +105,9 @@ static struct known_pmu *new_pmu(struct tally_context *context, const char *name
 	struct known_pmu *known = name ? arena_new(&context->arena, struct known_pmu, 1) : NULL;
 
 	if (known)
-		known->pmu = (struct pmu){ .name = name, .design = "", .cpu = "", .kind = kind, .type = type };
+		known->pmu = (struct pmu){
+			.name = name, .design = "", .cpu = "", .kind = kind, .type = type
+		};
 	return known;
 }
 
@@ -109,7 +116,6 @@ static bool bind_cpu(struct tally_context *context, struct cpu cpu, struct list 
 	return catalog_bind_pmus(&context->catalog, cpu, sizeof(struct known_pmu), &context->arena,
 				 pmus);
 }
-
 
 static bool add_kind(struct tally_context *context, struct list *to, const struct list *from,
 		     enum tally_pmu_kind kind)
@@ -130,8 +136,8 @@ static int publish_cores(struct tally_context *context, struct list *cores, stru
 
 	if (!cores->count && !add_kind(context, cores, &context->cpu_pmus, TALLY_PMU_CORE))
 		return fail_memory(err);
-	if (!cores->count &&
-	    !list_push(&context->arena, cores, new_pmu(context, "cpu", TALLY_PMU_CORE, PERF_TYPE_RAW)))
+	if (!cores->count && !list_push(&context->arena, cores,
+					new_pmu(context, "cpu", TALLY_PMU_CORE, PERF_TYPE_RAW)))
 		return fail_memory(err);
 	if (!add_kind(context, &catalogued, cores, TALLY_PMU_CORE) ||
 	    !add_kind(context, &catalogued, &context->cpu_pmus, TALLY_PMU_KERNEL) ||
@@ -313,7 +319,8 @@ static int find_all_pmus(struct tally_context *context, struct tally_error *err)
 		status = add_soc_pmus(context, &all, err);
 	for (size_t i = 0; !status && i < context->device_names.count; i++)
 		if (!is_claimed(context, &all, context->device_names.items[i]))
-			status = add_kernels_pmu(context, &all, context->device_names.items[i], err);
+			status =
+				add_kernels_pmu(context, &all, context->device_names.items[i], err);
 	if (!status)
 		context->all_pmus = all;
 	return status;
@@ -348,7 +355,8 @@ int pmus_init(struct tally_context *context, struct tally_error *err)
 
 	if (!catalog_bind_pmus(&builtin, common, sizeof(struct known_pmu), &context->arena,
 			       &context->cpu_pmus) ||
-	    (context->cpu.record != common.record && !bind_cpu(context, context->cpu, &context->cpu_pmus)))
+	    (context->cpu.record != common.record &&
+	     !bind_cpu(context, context->cpu, &context->cpu_pmus)))
 		return fail_memory(err);
 	context->scope = (struct scope){
 		.cores_are_plain = has_plain_core(context),

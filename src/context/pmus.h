@@ -11,7 +11,7 @@ struct known_pmu {
 	bool devices_read, fields_read, events_listed;
 	struct list devices;
 	struct fields fields;
-	struct list event_names; /* in sysfs */
+	struct list event_names;     /* in sysfs */
 	const struct entry **events; /* by the same index, each read when it is first wanted */
 };
 

@@ -117,9 +117,11 @@ static void hint_without_near_names(bool has_table, const char *other_cpu, const
 	if (no_tracefs && !other_cpu)
 		error_hint(err, "if it is a tracepoint, it cannot be looked up: %s", no_tracefs);
 	else if (!has_table)
-		error_hint(err, "tally has no table for this CPU; get one with `tally import SOURCE`");
+		error_hint(err,
+			   "tally has no table for this CPU; get one with `tally import SOURCE`");
 	else if (other_cpu)
-		error_hint(err, "to look at another CPU's events, name it, as in --cpu %s", other_cpu);
+		error_hint(err, "to look at another CPU's events, name it, as in --cpu %s",
+			   other_cpu);
 	else
 		error_hint(err, "search names and descriptions with `tally list WORD`");
 }

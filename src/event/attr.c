@@ -29,7 +29,8 @@ static int refuse(const struct tally_encoding *encoding, size_t size, struct tal
 				"tally_events_add() gives the rest of the encoding");
 		return TALLY_ERR_UNAVAILABLE;
 	}
-	error_set(err, TALLY_ERR_USAGE, "a perf_event_attr of %zu bytes cannot hold this event", size);
+	error_set(err, TALLY_ERR_USAGE, "a perf_event_attr of %zu bytes cannot hold this event",
+		  size);
 	error_hint(err, "pass one of %zu to %d bytes", size_needed(encoding), MAX_ATTR_SIZE);
 	return TALLY_ERR_USAGE;
 }

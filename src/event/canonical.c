@@ -8,7 +8,7 @@
 struct writer {
 	struct text *text;
 	const char *separator; /* before the next term */
-	const char *then; /* before those after it */
+	const char *then;      /* before those after it */
 };
 
 static struct text *next_term(struct writer *writer)
@@ -60,8 +60,10 @@ static void add_fields(struct writer *writer, const struct encoding *const *enco
 			      changes_meaning(encodings, count, field->word, field->mask) ||
 			      list_has_name(first->entry.parameters, field->name);
 
-		if (needed && !is_written_whole(first, field->word) && !(has_code && field->word == 0))
-			field_format(field, bits_extract(first->view.config[field->word], field->mask),
+		if (needed && !is_written_whole(first, field->word) &&
+		    !(has_code && field->word == 0))
+			field_format(field,
+				     bits_extract(first->view.config[field->word], field->mask),
 				     next_term(writer));
 	}
 }

@@ -101,7 +101,8 @@ void decode_spell(const struct fields *fields, const struct entry *entry, const 
 	for (const struct tally_field *const *next = fields->list; *next; next++) {
 		const struct tally_field *field = *next;
 
-		if (!(left[field->word] & field->mask) || !decode_field_applies(fields, field, entry))
+		if (!(left[field->word] & field->mask) ||
+		    !decode_field_applies(fields, field, entry))
 			continue;
 		text_add(text, ":");
 		field_format(field, bits_extract(config[field->word], field->mask), text);

@@ -41,7 +41,8 @@ int request_take_suffix(struct request *request, struct span suffix)
 		if (!memchr(piece.start, '=', piece.length))
 			status = syntax_modifiers(request->source, piece, &request->modifiers);
 		else if (!request->suffix.start)
-			request->suffix = span_between(piece.start, span_end(suffix.start ? suffix : piece));
+			request->suffix =
+				span_between(piece.start, span_end(suffix.start ? suffix : piece));
 	}
 	return status;
 }
@@ -53,7 +54,8 @@ void request_start(const struct request *request, struct encoding *encoding)
 	encoding->view = (struct tally_encoding){
 		.pmu = encoding->pmu->name,
 		.type = encoding->pmu->type,
-		.config = { entry->config[0], entry->config[1], entry->config[2], entry->config[3] },
+		.config = { entry->config[0], entry->config[1], entry->config[2],
+			    entry->config[3] },
 		.scale = entry->scale,
 		.unit = entry->unit,
 		.obstacle = entry->obstacle,
@@ -129,7 +131,8 @@ static int emit_without_device(struct request *request, struct encoding *encodin
 
 static bool type_is_settled(const struct scope *scope, const struct pmu *pmu)
 {
-	return pmu->kind == TALLY_PMU_CORE ? scope->cores_are_plain : pmu->type != TALLY_TYPE_UNKNOWN;
+	return pmu->kind == TALLY_PMU_CORE ? scope->cores_are_plain
+					   : pmu->type != TALLY_TYPE_UNKNOWN;
 }
 
 int request_emit(struct request *request, struct encoding *encoding)

@@ -20,10 +20,11 @@ struct encoding {
 	struct entry entry;	     /* what the name meant before any terms */
 	/* How the text got from there to `view`, for writing it back: */
 	uint64_t fields_given; /* bit N: the PMU's field N */
-	uint8_t words_given; /* bit N: config word N as a whole */
+	uint8_t words_given;   /* bit N: config word N as a whole */
 	bool generic; /* Linux chooses the code, as for `cycles`; view.type may still be unknown */
 	bool pmu_given; /* it named the PMU, as in cpu_atom/NAME/ */
-	uint16_t instance; /* 1 + the number in uncore_cha_3/NAME/, where there is no device; or 0 */
+	uint16_t
+		instance; /* 1 + the number in uncore_cha_3/NAME/, where there is no device; or 0 */
 };
 
 struct event {

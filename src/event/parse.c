@@ -187,8 +187,8 @@ static int find_on_pmu(const struct request *request, struct span word, struct e
 /* The word of a term that is no setting: NAME, or the NAME of event=NAME. */
 static struct span naming_word(const struct fields *fields, struct term term)
 {
-	if (span_is(term.name, "event") && term.value.length && !ascii_is_digit(term.value.start[0]) &&
-	    term.value.start[0] != '-')
+	if (span_is(term.name, "event") && term.value.length &&
+	    !ascii_is_digit(term.value.start[0]) && term.value.start[0] != '-')
 		return term.value;
 	if (!term.whole.length || term_is_general(term.name) || fields_find(fields, term.name) >= 0)
 		return (struct span){ 0 };
@@ -295,7 +295,8 @@ static int parse_slashed(struct request *request, struct span head, struct span 
 
 	syntax_split(&rest, '/', &request->terms);
 	if (!rest.start)
-		return fail_at(request->source, ((struct span){ span_end(head), 1 }), TALLY_ERR_USAGE,
+		return fail_at(request->source, ((struct span){ span_end(head), 1 }),
+			       TALLY_ERR_USAGE,
 			       "terms stand between two slashes, as in cpu/event=0xc0/",
 			       "this '/' is never closed");
 	int status = 0;

@@ -14,12 +14,12 @@ struct request {
 	int (*emit)(struct request *request, const struct encoding *encoding);
 
 	struct span text;
-	struct span terms; /* from between slashes */
-	struct span suffix; /* what follows the name's colon: modifiers and more terms */
-	const char *naming_term; /* the one of `terms` that named the event */
-	struct span pmu_name; /* as typed, if the text chose the PMU */
+	struct span terms;	  /* from between slashes */
+	struct span suffix;	  /* what follows the name's colon: modifiers and more terms */
+	const char *naming_term;  /* the one of `terms` that named the event */
+	struct span pmu_name;	  /* as typed, if the text chose the PMU */
 	const struct pmu *chosen; /* the PMU of that name whose turn it is */
-	struct span label; /* a result, like the encodings */
+	struct span label;	  /* a result, like the encodings */
 };
 
 int event_parse(struct request *request, struct span text);

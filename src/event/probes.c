@@ -5,7 +5,10 @@
 #include "event/terms.h"
 
 #define KERNEL_PMU(called, number)                                                                 \
-	{ .name = (called), .design = "", .cpu = "", .kind = TALLY_PMU_KERNEL, .type = (number) }
+	{                                                                                          \
+		.name = (called), .design = "", .cpu = "", .kind = TALLY_PMU_KERNEL,               \
+		.type = (number)                                                                   \
+	}
 
 static const struct pmu breakpoint_pmu = KERNEL_PMU("breakpoint", PERF_TYPE_BREAKPOINT);
 static const struct pmu tracepoint_pmu = KERNEL_PMU("tracepoint", PERF_TYPE_TRACEPOINT);
@@ -19,9 +22,10 @@ static uint32_t parse_access(struct span word)
 
 	for (size_t i = 0; i < word.length; i++) {
 		const char *letter = strchr("rwx", word.start[i]);
-		uint32_t bit = !letter ? 0 :
-			       *letter == 'r' ? HW_BREAKPOINT_R :
-			       *letter == 'w' ? HW_BREAKPOINT_W : HW_BREAKPOINT_X;
+		uint32_t bit = !letter		? 0
+			       : *letter == 'r' ? HW_BREAKPOINT_R
+			       : *letter == 'w' ? HW_BREAKPOINT_W
+						: HW_BREAKPOINT_X;
 
 		if (!bit || (access & bit))
 			return 0;

@@ -14,7 +14,8 @@ struct fields {
 /* Lists end with NULL. All that is handed out lives as long as the scope. */
 struct scope {
 	const struct pmu *const *cores; /* at least one */
-	const struct pmu *const *catalogued; /* the cores, Linux's own PMUs, then the CPU's others */
+	const struct pmu *const
+		*catalogued;  /* the cores, Linux's own PMUs, then the CPU's others */
 	bool cores_are_plain; /* one core PMU of a fixed type: its device need not be asked for */
 
 	/* These may read files, once. */

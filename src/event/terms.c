@@ -11,7 +11,7 @@ static const char *const general_terms[] = { "name",	"period",  "freq",   "confi
 struct placing {
 	struct request *request;
 	struct encoding *encoding;
-	struct fields fields; /* asked for when the first term needs them */
+	struct fields fields;	      /* asked for when the first term needs them */
 	uint64_t given[CONFIG_WORDS]; /* the bits that fields have set */
 };
 
@@ -216,7 +216,8 @@ static int apply_list(struct placing *placing, struct span list, char separator,
 		    term.whole.start == placing->request->naming_term)
 			continue;
 		if (term_is_general(term.name) == general)
-			status = general ? apply_general(placing, term) : apply_field(placing, term);
+			status =
+				general ? apply_general(placing, term) : apply_field(placing, term);
 	}
 	return status;
 }
@@ -230,10 +231,12 @@ static int check_parameters(struct placing *placing)
 		const struct tally_field *field = placing->fields.list[i];
 
 		if (list_has_name(encoding->entry.parameters, field->name) &&
-		    !(encoding->fields_given >> i & 1) && !(encoding->words_given >> field->word & 1))
+		    !(encoding->fields_given >> i & 1) &&
+		    !(encoding->words_given >> field->word & 1))
 			return fail_at(placing->request->source, placing->request->text,
 				       TALLY_ERR_USAGE, "add that term, as in NAME/term=1/",
-				       "%s needs a value for %s", encoding->entry.name, field->name);
+				       "%s needs a value for %s", encoding->entry.name,
+				       field->name);
 	}
 	return status;
 }

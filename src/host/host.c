@@ -19,7 +19,8 @@ static int open_path(const struct host *host, int flags, const char *format, va_
 	size_t root = strlen(host->root);
 
 	if (!span_copy(span_of(host->root), path, sizeof(path)) ||
-	    (size_t)vsnprintf(path + root, sizeof(path) - root, format, args) >= sizeof(path) - root)
+	    (size_t)vsnprintf(path + root, sizeof(path) - root, format, args) >=
+		    sizeof(path) - root)
 		return -ENAMETOOLONG;
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | flags);
 
@@ -111,6 +112,7 @@ int host_list(const struct host *host, struct arena *arena, struct list *names, 
 	if (status)
 		list_truncate(names, first);
 	if (names->count > first)
-		qsort(names->items + first, names->count - first, sizeof(void *), compare_naturally);
+		qsort(names->items + first, names->count - first, sizeof(void *),
+		      compare_naturally);
 	return status;
 }

@@ -25,11 +25,13 @@ static inline bool host_is_copy(const struct host *host)
  */
 PRINTF_LIKE(4, 5)
 int host_read(const struct host *host, char *buffer, size_t size, const char *path, ...);
-PRINTF_LIKE(3, 4) int host_read_number(const struct host *host, int64_t *value, const char *path, ...);
+PRINTF_LIKE(3, 4)
+int host_read_number(const struct host *host, int64_t *value, const char *path, ...);
 
 /* Appends the names in a folder, in natural order (cpu2 before cpu10), but for hidden ones. */
 PRINTF_LIKE(4, 5)
-int host_list(const struct host *host, struct arena *arena, struct list *names, const char *path, ...);
+int host_list(const struct host *host, struct arena *arena, struct list *names, const char *path,
+	      ...);
 
 /* The first CPU's identifier; false if it cannot be told. */
 bool host_identify(const struct host *host, struct cpu_id *id);

@@ -1,0 +1,23 @@
+/* Memory for the importer, which is a program: running out of it ends the run. */
+#ifndef TALLY_IMPORT_MEMORY_H
+#define TALLY_IMPORT_MEMORY_H
+
+#include "base/arena.h"
+
+/* Returns `allocated`, or exits if it is NULL. */
+void *need(const void *allocated);
+
+#define make(arena, type) ((type *)need(arena_new(arena, type, 1)))
+
+char *keep(struct arena *arena, struct span text);
+char *keep_lowered(struct arena *arena, struct span text);
+void append(struct arena *arena, struct list *list, const void *item);
+
+/* `compare` is passed pointers to two of the list's pointers, as by qsort(). */
+void sort(struct list *list, int (*compare)(const void *, const void *));
+
+/* Runs a statement with `item`, a pointer to `type`, set to each of a list's in turn. */
+#define EACH(type, item, list)                                                                     \
+	for (type *const *item##_at = list_items(list), *item; (item = *item##_at); item##_at++)
+
+#endif

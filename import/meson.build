@@ -1,0 +1,63 @@
+compiler_sources = files(
+  'builder.c',
+  'compile.c',
+  'compile_cpus.c',
+  'compile_events.c',
+  'corrections.c',
+  'cpus.c',
+  'files.c',
+  'ids.c',
+  'join.c',
+  'layouts.c',
+  'lines.c',
+  'map.c',
+  'memory.c',
+  'source.c',
+  'tables.c',
+)
+
+reader_sources = files(
+  'archive.c',
+  'json.c',
+  'read_arm.c',
+  'read_intel.c',
+  'read_linux.c',
+  'readers.c',
+  'vendor_event.c',
+)
+
+# What the compiler shares with the library, which itself cannot be linked before its image exists.
+shared_sources = base_sources + files(
+  '../src/catalog/cpu_id.c',
+  '../src/catalog/image.c',
+  '../src/catalog/name.c',
+)
+
+# A cross build needs the importer twice: to make the image and the pack, and to install.
+import_deps = {}
+foreach machine : meson.is_cross_build() ? ['build', 'host'] : ['host']
+  native = machine == 'build'
+  peers = [
+    dependency('json-c', native: native),
+    dependency('libarchive', native: native),
+    meson.get_compiler('c', native: native).find_library('m'),
+  ]
+  library = static_library('import-' + machine, compiler_sources, reader_sources, shared_sources,
+    include_directories: private_headers,
+    dependencies: peers,
+    native: native,
+  )
+  import_deps += {
+    machine: declare_dependency(
+      link_with: library,
+      include_directories: private_headers,
+      dependencies: peers,
+    ),
+  }
+endforeach
+import_dep = import_deps['host']
+
+make_image = executable('make-image', 'make_image.c',
+  dependencies: import_deps.get('build', import_dep),
+  native: meson.is_cross_build(),
+)

@@ -1,0 +1,28 @@
+/* The formats that events are imported from. */
+#ifndef TALLY_IMPORT_READERS_H
+#define TALLY_IMPORT_READERS_H
+
+#include "import/source.h"
+
+/* Reads a folder or an archive, and tells its format from its files. */
+int source_read(struct arena *arena, const char *path, void (*progress)(double share),
+		struct source_data *source, struct tally_error *err);
+
+/* The second half of that. */
+int source_from_files(const struct files *files, struct source_data *source,
+		      struct tally_error *err);
+
+/* Each adds the models of the files that are in its format, if there are any. */
+int linux_read(const struct files *files, struct source_data *source, struct tally_error *err);
+int intel_read(const struct files *files, struct source_data *source, struct tally_error *err);
+int arm_read(const struct files *files, struct source_data *source, struct tally_error *err);
+
+/* A row of a mapfile.csv. */
+struct map_row {
+	const char *pattern, *path, *type, *role;
+};
+
+/* Appends the file's rows, but for its title. */
+void mapfile_read(struct arena *arena, const struct file *file, struct list *rows);
+
+#endif

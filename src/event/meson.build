@@ -1,0 +1,11 @@
+library_sources += files(
+  'attr.c',
+  'canonical.c',
+  'decode.c',
+  'encode.c',
+  'modifiers.c',
+  'parse.c',
+  'probes.c',
+  'syntax.c',
+  'terms.c',
+)

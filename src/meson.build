@@ -1,0 +1,40 @@
+library_sources = base_sources
+
+foreach folder : [
+  'catalog', 'pfm', 'event', 'plan', 'registers', 'metric', 'host', 'count', 'context', 'pfmlib',
+  'region',
+]
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+# The compiler does not see a file that the assembler includes, so a header stands for it.
+builtin_sources = [files('catalog/builtin.c'), image_header]
+
+system_deps = [cc.find_library('m'), cc.find_library('dl', required: false), dependency('threads')]
+
+internals = static_library('internals', library_sources, builtin_sources,
+  include_directories: private_headers,
+  dependencies: system_deps,
+  c_args: [
+    '-fno-semantic-interposition',
+    '-DTALLY_DATADIR="@0@"'.format(get_option('prefix') / get_option('datadir')),
+  ],
+  pic: true,
+)
+internals_dep = declare_dependency(
+  link_with: internals,
+  include_directories: private_headers,
+  dependencies: system_deps,
+)
+
+libtally = shared_library('tally',
+  link_whole: internals,
+  dependencies: system_deps,
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'libtally.map',
+  link_depends: 'libtally.map',
+  version: meson.project_version(),
+  install: true,
+)
+libtally_dep = declare_dependency(link_with: libtally, include_directories: public_headers)
