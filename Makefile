@@ -1,6 +1,6 @@
 # The project's tasks. Meson does the building, in a folder of build/ for each variant.
 
-.PHONY: all install run test test-full bench arm64 data clean
+.PHONY: all install run test test-full bench fuzz arm64 deb data abi-baseline clean
 .NOTPARALLEL:
 
 all:
@@ -19,18 +19,38 @@ test:
 	@scripts/test
 
 test-full:
-	@scripts/install-packages build pack cross test
+	@scripts/install-packages build pack cross test deb
 	@scripts/test --full
 
 bench:
 	@scripts/install-packages build pack cross test
 	@scripts/bench $(ONLY)
 
+FUZZ_SECONDS ?= 300
+fuzz:
+	@scripts/install-packages build pack test
+	@scripts/build fuzz build.ninja
+	@FUZZ_SECONDS=$(FUZZ_SECONDS) meson test -C build/fuzz --timeout-multiplier 0 --print-errorlogs \
+		--suite fuzz $(addprefix fuzz/,$(ONLY))
+
 arm64:
 	$(if $(DESTDIR),,$(error name the folder to install under: make arm64 DESTDIR=D))
 	@scripts/install-packages build cross
 	@scripts/build arm64
 	@meson install -C build/arm64 --no-rebuild --destdir '$(abspath $(DESTDIR))'
+
+deb:
+	@scripts/install-packages build pack deb
+	@scripts/make-deb build
+
+data:
+	@scripts/install-packages build pack
+	@scripts/regenerate-data
+
+abi-baseline:
+	@scripts/install-packages build pack test
+	@scripts/build plain
+	@TEST_UPDATE=1 meson test -C build/plain --print-errorlogs project/abi
 
 clean:
 	rm -rf build

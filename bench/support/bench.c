@@ -37,9 +37,13 @@ static void print_cost(double cost, const char *unit)
 	printf("%7.*f %-5s", decimals, cost, unit);
 }
 
-static const char *verdict(bool met)
+/* Ends the row. */
+static void print_target(const char *bound, double target, bool met)
 {
-	return met ? "met" : "MISSED";
+	if (target > 0)
+		printf("  (%s %g: %s)", bound, target, met ? "met" : "MISSED");
+	putchar('\n');
+	fflush(stdout);
 }
 
 void bench_print(const struct comparison *comparison, double ours, double peer)
@@ -50,25 +54,20 @@ void bench_print(const struct comparison *comparison, double ours, double peer)
 	print_cost(ours, comparison->unit);
 	printf(" %16s", comparison->peer.name);
 	print_cost(peer, comparison->unit);
-	if (comparison->goal == TIMES_COST)
-		printf(" %7.2fx the cost  (at most %g: %s)\n", ours / peer, target,
-		       verdict(ours <= peer * target));
-	else if (comparison->goal == TIMES_FASTER)
-		printf(" %7.2fx better    (at least %g: %s)\n", peer / ours, target,
-		       verdict(peer >= ours * target));
-	else
-		printf(" %7.2fx better\n", peer / ours);
-	fflush(stdout);
+	if (comparison->goal == TIMES_COST) {
+		printf(" %7.2fx the cost", ours / peer);
+		print_target("at most", target, ours <= peer * target);
+	} else {
+		printf(" %7.2fx better  ", peer / ours);
+		print_target("at least", target, peer >= ours * target);
+	}
 }
 
 void bench_print_figure(const char *what, double value, const char *unit, double limit)
 {
 	printf("  %-44s", what);
 	print_cost(value, unit);
-	if (limit > 0)
-		printf("%50s(at most %g: %s)", "", limit, verdict(value <= limit));
-	putchar('\n');
-	fflush(stdout);
+	print_target("at most", limit, value <= limit);
 }
 
 static int by_value(const void *a, const void *b)

@@ -16,7 +16,6 @@ struct contender {
 };
 
 enum goal {
-	NO_TARGET,    /* shown as the peer's cost over ours */
 	TIMES_FASTER, /* the peer's cost is at least `target` times ours */
 	TIMES_COST,   /* our cost is at most `target` times the peer's */
 };
@@ -25,7 +24,7 @@ struct comparison {
 	const char *what;
 	struct contender ours, peer;
 	enum goal goal;
-	double target;
+	double target;	  /* 0 for none */
 	const char *unit; /* of the samples; default "ns", which is shown in a unit that suits */
 	size_t rounds;	  /* default 101 */
 };

@@ -6,8 +6,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define UNDER_ASAN
+#endif
+#endif
+
 #define FIRST_BLOCK 2048
+#if defined(UNDER_ASAN) || defined(__SANITIZE_ADDRESS__)
+/* Each allocation gets a block of just its size, so that the sanitizer sees an overrun. */
+#define LARGEST_BLOCK 1
+#else
 #define LARGEST_BLOCK ((size_t)256 * 1024)
+#endif
 
 struct arena_block {
 	struct arena_block *previous;
@@ -39,8 +50,8 @@ void *arena_array(struct arena *arena, size_t count, size_t size)
 
 	if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
 		return NULL;
-	bytes = (bytes + alignof(max_align_t) - 1) & -alignof(max_align_t);
-	if ((!arena->block || arena->block->size - arena->used < bytes) && !add_block(arena, bytes))
+	arena->used = (arena->used + alignof(max_align_t) - 1) & -alignof(max_align_t);
+	if ((!arena->block || arena->used + bytes > arena->block->size) && !add_block(arena, bytes))
 		return NULL;
 	void *memory = arena->block->bytes + arena->used;
 

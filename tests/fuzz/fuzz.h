@@ -1,0 +1,39 @@
+/* What the fuzz targets share. Each is one file that defines LLVMFuzzerTestOneInput. */
+#ifndef TALLY_FUZZ_FUZZ_H
+#define TALLY_FUZZ_FUZZ_H
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <tally/tally.h>
+
+#include "support/tree.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* A property that must hold for any input. */
+#define FUZZ_CHECK(condition)                                                                      \
+	do {                                                                                       \
+		if (!(condition)) {                                                                \
+			fprintf(stderr, "%s:%d: not so: %s\n", __FILE__, __LINE__, #condition);    \
+			abort();                                                                   \
+		}                                                                                  \
+	} while (0)
+
+/* The input up to its first NUL, in memory of just that size. The caller frees it. */
+char *fuzz_string(const uint8_t *data, size_t size);
+
+/* A temporary folder that lasts until the run ends. */
+struct tree *fuzz_tree(void);
+
+/* Checks that a failure, if it is one, has its code and a message. Returns `status`. */
+int fuzz_check_status(int status, const struct tally_error *err);
+
+/* Adds `text` to a list, and fills in and explains each encoding that comes of it. */
+void fuzz_use_events(struct tally_context *context, const char *text);
+
+/* Opens a context, and uses a sample of the events that it lists. */
+void fuzz_use_context(const struct tally_context_options *options);
+
+#endif

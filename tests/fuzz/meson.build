@@ -1,0 +1,40 @@
+# A libFuzzer target for each parser: NAME.c, seeds/NAME.txt and a row here.
+
+seed_pack = custom_target('seed-pack',
+  input: ['seeds/linux/x86/samplelake/events.json', 'seeds/linux/x86/bonnell/events.json'],
+  output: 'seed.pack',
+  depfile: 'seed.pack.d',
+  command: [
+    make_image, meson.project_source_root() / 'data', 'pack', '@OUTPUT@', '@DEPFILE@',
+    meson.current_source_dir() / 'seeds/linux',
+  ],
+)
+
+fuzz_targets = {
+  'event-text': {},
+  'import': {'dependencies': import_dep},
+  'pack': {
+    'seeds': seed_pack,
+    'link_args': '-Wl,--wrap=pack_open,--wrap=pack_close,--wrap=pmu_is_intact',
+  },
+  'sysfs': {},
+}
+
+fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
+fuzz_support = static_library('fuzz', 'fuzz.c',
+  dependencies: [support_dep, internals_dep],
+  build_by_default: false,
+)
+
+foreach name, needs : fuzz_targets
+  # Other builds declare the targets too, which tells clang-tidy how to compile them.
+  target = executable(name, name + '.c',
+    link_with: fuzz_support,
+    link_args: ['-fsanitize=fuzzer', needs.get('link_args', [])],
+    dependencies: [support_dep, internals_dep, needs.get('dependencies', [])],
+    build_by_default: false,
+  )
+  if fuzzing
+    test('fuzz/' + name, find_program('run'), args: [target, needs.get('seeds', [])], suite: 'fuzz')
+  endif
+endforeach
