@@ -63,7 +63,7 @@ static bool exists(const struct text *path)
 	return !path->overflowed && access(path->buffer, F_OK) == 0;
 }
 
-bool pack_find_users(struct text *path)
+bool pack_name_users(struct text *path)
 {
 	const char *data = secure_getenv("XDG_DATA_HOME");
 	const char *home = secure_getenv("HOME");
@@ -78,7 +78,12 @@ bool pack_find_users(struct text *path)
 		return false;
 	}
 	text_add(path, "/tally/user.pack");
-	return exists(path);
+	return !path->overflowed;
+}
+
+bool pack_find_users(struct text *path)
+{
+	return pack_name_users(path) && exists(path);
 }
 
 /* Beside the library first, so that a moved or unpacked installation finds its own pack. */

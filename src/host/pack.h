@@ -9,6 +9,9 @@
 int pack_open(const char *path, bool whole, struct image *image, struct tally_error *err);
 void pack_close(const struct image *image);
 
+/* Where the user's pack belongs; false if there is no home for it. */
+bool pack_name_users(struct text *path);
+
 /* False if there is no such file. */
 bool pack_find_users(struct text *path);
 bool pack_find_installed(struct text *path);

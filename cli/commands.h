@@ -1,0 +1,22 @@
+/* The subcommands, each in a file of its name. */
+#ifndef TALLY_CLI_COMMANDS_H
+#define TALLY_CLI_COMMANDS_H
+
+#include "cli/cli.h"
+
+extern const struct command list_command;
+extern const struct command info_command;
+extern const struct command encode_command;
+extern const struct command import_command;
+
+/* encode.c: an encoding's members, into an open object. */
+void encoding_write_json(struct json *json, const char *name,
+			 const struct tally_encoding *encoding);
+
+/* encode.c: how many encodings from `first` on are instances of one uncore PMU. */
+size_t count_instances(const struct tally_event *event, size_t first);
+
+/* encode.c: "uncore_cha x56", or the PMU's own name if `count` is 1. */
+const char *instances_name(struct cli *cli, const struct tally_encoding *encoding, size_t count);
+
+#endif

@@ -1,0 +1,201 @@
+#include <inttypes.h>
+
+#include "base/bits.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/events.h"
+#include "cli/table.h"
+
+void encoding_write_json(struct json *json, const char *name, const struct tally_encoding *encoding)
+{
+	json_string(json, "name", name);
+	json_string(json, "canonical", encoding->canonical);
+	json_string(json, "pmu", encoding->pmu);
+	if (encoding->type == TALLY_TYPE_UNKNOWN)
+		json_null(json, "type");
+	else
+		json_integer(json, "type", encoding->type);
+	for (unsigned int word = 0; word < CONFIG_WORDS; word++)
+		json_hex(json, bits_word_name(word), encoding->config[word]);
+	json_bool(json, "exclude_user", encoding->exclude_user);
+	json_bool(json, "exclude_kernel", encoding->exclude_kernel);
+	json_bool(json, "exclude_hv", encoding->exclude_hv);
+	json_integer(json, "precise_ip", encoding->precise_ip);
+	json_string(json, "cpus", encoding->cpus);
+	json_real(json, "scale", encoding->scale);
+	json_string(json, "unit", encoding->unit);
+	json_string(json, "obstacle", encoding->obstacle);
+}
+
+static struct span without_number(const char *pmu)
+{
+	struct span name = span_of(pmu);
+
+	while (name.length && ascii_is_digit(name.start[name.length - 1]))
+		name.length--;
+	bool numbered =
+		name.length > 1 && name.start[name.length] && name.start[name.length - 1] == '_';
+
+	return numbered ? (struct span){ pmu, name.length - 1 } : span_of(pmu);
+}
+
+size_t count_instances(const struct tally_event *event, size_t first)
+{
+	const struct tally_encoding *const *encodings = event->encodings + first;
+	struct span family = without_number(encodings[0]->pmu);
+	size_t count = 1;
+
+	while (encodings[count] && without_number(encodings[count]->pmu).length == family.length &&
+	       memcmp(encodings[count]->pmu, family.start, family.length) == 0 &&
+	       memcmp(encodings[count]->config, encodings[0]->config,
+		      sizeof(encodings[0]->config)) == 0)
+		count++;
+	return count;
+}
+
+const char *instances_name(struct cli *cli, const struct tally_encoding *encoding, size_t count)
+{
+	if (count == 1)
+		return encoding->pmu;
+	return need(arena_printf(&cli->arena, "%.*s x%zu", SPAN_ARGS(without_number(encoding->pmu)),
+				 count));
+}
+
+static void add_others(struct table *table, const struct tally_encoding *encoding)
+{
+	char buffer[256];
+	struct text text = TEXT_IN(buffer);
+	const struct {
+		bool set;
+		const char *name;
+	} flags[] = {
+		{ encoding->exclude_user, "exclude_user" },
+		{ encoding->exclude_kernel, "exclude_kernel" },
+		{ encoding->exclude_hv, "exclude_hv" },
+		{ encoding->exclude_idle, "exclude_idle" },
+		{ encoding->exclude_host, "exclude_host" },
+		{ encoding->exclude_guest, "exclude_guest" },
+		{ encoding->pinned, "pinned" },
+		{ encoding->exclusive, "exclusive" },
+	};
+
+	for (unsigned int word = 1; word < CONFIG_WORDS; word++)
+		if (encoding->config[word])
+			text_printf(&text, " %s=0x%" PRIx64, bits_word_name(word),
+				    encoding->config[word]);
+	if (encoding->breakpoint_type)
+		text_printf(&text, " bp_type=%u", encoding->breakpoint_type);
+	for (size_t i = 0; i < COUNT_OF(flags); i++)
+		if (flags[i].set)
+			text_printf(&text, " %s", flags[i].name);
+	if (encoding->precise_ip)
+		text_printf(&text, " precise_ip=%u", encoding->precise_ip);
+	if (encoding->period)
+		text_printf(&text, " sample_period=%" PRIu64, encoding->period);
+	if (encoding->frequency)
+		text_printf(&text, " sample_freq=%" PRIu64, encoding->frequency);
+	table_add(table, STYLE_PLAIN, buffer + (text.length > 0));
+}
+
+static void add_rows(struct cli *cli, struct table *table, const struct tally_event *event)
+{
+	for (size_t i = 0, count; i < event->encoding_count; i += count) {
+		const struct tally_encoding *encoding = event->encodings[i];
+
+		count = count_instances(event, i);
+		table_add(table, STYLE_NAME, i ? "" : event->name);
+		table_add(table, STYLE_PLAIN, instances_name(cli, encoding, count));
+		if (encoding->type == TALLY_TYPE_UNKNOWN)
+			table_add(table, STYLE_FAINT, "type=?");
+		else
+			table_printf(table, STYLE_PLAIN, "type=%" PRId64 "%s", encoding->type,
+				     count > 1 ? ",..." : "");
+		table_printf(table, STYLE_PLAIN, "config=0x%" PRIx64, encoding->config[0]);
+		add_others(table, encoding);
+	}
+}
+
+static void print_table(struct cli *cli, const struct tally_events *events)
+{
+	struct table table = { .columns = "llllw" };
+	const struct tally_event *event;
+
+	for (size_t i = 0; (event = tally_events_get(events, i)); i++)
+		add_rows(cli, &table, event);
+	table_print(&table, stdout);
+	for (size_t i = 0; (event = tally_events_get(events, i)); i++)
+		if (event->encodings[0]->obstacle)
+			cli_note("note",
+				 need(arena_printf(&cli->arena, "%s cannot be counted: %s",
+						   event->name, event->encodings[0]->obstacle)),
+				 NULL);
+}
+
+static void print_json(struct cli *cli, const struct tally_events *events, const struct list *forms)
+{
+	struct json json = cli_json(cli, stdout);
+	const struct tally_event *event;
+
+	json_begin_array(&json, "events");
+	for (size_t i = 0; (event = tally_events_get(events, i)); i++) {
+		for (size_t j = 0; j < event->encoding_count; j++) {
+			json_begin_object(&json, NULL);
+			encoding_write_json(&json, event->name, event->encodings[j]);
+			if (forms->count)
+				json_string(&json, "raw", forms->items[i]);
+			json_end_object(&json);
+		}
+	}
+	json_end_array(&json);
+	json_end_object(&json);
+}
+
+static int find_raw_forms(struct cli *cli, const struct tally_events *events, struct list *forms)
+{
+	const struct tally_event *event;
+	const char *form;
+	int status = EXIT_DONE;
+
+	for (size_t i = 0; (event = tally_events_get(events, i)); i++) {
+		status = worse(status, cli_raw_form(cli, event, &form));
+		append(&cli->arena, forms, form);
+	}
+	return status;
+}
+
+/* A script gets all of the answer or none; a person also gets the part that there is. */
+static int run(struct cli *cli)
+{
+	struct tally_events *events = NULL;
+	struct list texts = { 0 };
+	struct list forms = { 0 };
+	bool raw = cli_flag(cli, "raw");
+	int status = cli_split_arguments(cli, &texts);
+
+	status = worse(status, cli_new_events(cli, &texts, &events));
+	if (raw)
+		status = worse(status, find_raw_forms(cli, events, &forms));
+	if (!status && cli->json)
+		print_json(cli, events, &forms);
+	else if (!raw && !cli->json)
+		print_table(cli, events);
+	else if (!status)
+		EACH(const char, form, &forms)
+			puts(form);
+	tally_events_free(events);
+	return status;
+}
+
+const struct command encode_command = {
+	.name = "encode",
+	.arguments = "EVENT...",
+	.summary = "Show what perf_event_open must be told to count events",
+	.details = "Events are separate words, comma lists or @FILE. For example:\n"
+		   "  tally encode --cpu spr L2_RQSTS.MISS:u 'cpu/event=0xc0,cmask=1/k'",
+	.options =
+		(const struct cli_option[]){
+			{ "raw", 0, NULL, "print only r<hex> of each config" },
+			{ NULL },
+		},
+	.run = run,
+};

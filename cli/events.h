@@ -1,0 +1,33 @@
+/* Events from the command line: words, comma lists and @FILE. */
+#ifndef TALLY_CLI_EVENTS_H
+#define TALLY_CLI_EVENTS_H
+
+#include "cli/cli.h"
+
+/* One event or {group}. */
+struct event_text {
+	const char *text;
+	const char *origin; /* "FILE:LINE", or NULL */
+};
+
+/* All return an exit status, and have reported what failed. */
+
+/* Appends a struct event_text for each that `argument` holds. No name is looked up. */
+int cli_split_events(struct cli *cli, const char *argument, struct list *texts);
+
+/* The same for every argument of the command; it is an error if there is none. */
+int cli_split_arguments(struct cli *cli, struct list *texts);
+
+int cli_add_event(struct cli *cli, struct tally_events *events, const struct event_text *text);
+
+/* Makes a list of the texts, and goes on past failures. The caller frees it, whatever the status.
+ */
+int cli_new_events(struct cli *cli, const struct list *texts, struct tally_events **events);
+
+/* For --raw: the event as "r<hex>", or a refusal if that would not mean the same. */
+int cli_raw_form(struct cli *cli, const struct tally_event *event, const char **form);
+
+/* Reads a text file of the user's, or standard input for "-". It has no byte-order mark. */
+int cli_read_file(struct cli *cli, const char *path, struct span *text);
+
+#endif
