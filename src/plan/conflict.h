@@ -1,0 +1,27 @@
+/* Why events do not fit, and what would help. Nothing here allocates. */
+#ifndef TALLY_PLAN_CONFLICT_H
+#define TALLY_PLAN_CONFLICT_H
+
+#include "base/text.h"
+#include "plan/parts.h"
+
+struct conflict {
+	struct lane lane; /* none of its parts can be dropped */
+	char reason[512];
+	char hint[512];
+};
+
+/* `parts` must not fit under `waivers`, which is 0 or WAIVE_PARTNER. */
+void conflict_find(struct conflict *conflict, const struct shelf *shelf,
+		   const struct part *const *parts, size_t count, unsigned int waivers);
+
+/* reason.c: one sentence on a lane that is such a conflict. */
+void conflict_explain(const struct lane *lane, struct text *text);
+
+/* "counters 0-3 and fixed counter 1" */
+void text_add_counters(struct text *text, uint64_t counters);
+
+/* "3" or "fixed1"; NULL for a virtual counter. */
+const char *counter_name(unsigned int counter);
+
+#endif

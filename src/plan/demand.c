@@ -1,0 +1,273 @@
+/* From an event's encoding, through the rules, to the ways in which it can be counted. */
+#include "plan/walk.h"
+
+#define EVEN_COUNTERS UINT64_C(0x5555555555555555)
+
+/* What the rules say of one code of an event. */
+struct finding {
+	const struct rulebook *book;
+	struct subject subject;
+	const char *refusal;
+	bool is_placed;		     /* a RULE_ON has had its say */
+	const struct image_rule *only; /* the first that applied */
+	const struct image_rule *twin;
+	struct way common; /* the claims and marks of all its ways */
+	unsigned int place_count, other_count;
+	const struct image_rule *places[MAX_WAYS];
+	const struct image_rule *others[MAX_WAYS - 1];
+};
+
+static void take_claim(struct finding *finding, const struct image_rule *rule)
+{
+	const struct image_term *field = &book_terms(finding->book)[rule->operands.first];
+	uint64_t value = finding->subject.words[field->word] & field->mask;
+	struct way *way = &finding->common;
+
+	if (value & ~rule->value)
+		finding->refusal = "sets bits that its extra register does not have";
+	if (way->claim_count < MAX_CLAIMS) {
+		way->registers[way->claim_count] = rule->holds - 1;
+		way->values[way->claim_count++] = value;
+	}
+}
+
+static void take_place(struct finding *finding, const struct image_rule *rule)
+{
+	if (finding->is_placed || (rule->flags & WAY_VENDOR && !finding->subject.vendor_counters))
+		return;
+	if (finding->place_count < MAX_WAYS)
+		finding->places[finding->place_count++] = rule;
+	finding->is_placed = rule->kind == RULE_ON;
+}
+
+static void take_rule(struct finding *finding, const struct image_rule *rule)
+{
+	switch (rule->kind) {
+	case RULE_REFUSE:
+		finding->refusal = image_text(finding->book->image, rule->text);
+		break;
+	case RULE_BECOMES:
+		rule_rewrite(rule, book_terms(finding->book), &finding->subject);
+		finding->subject.words[WORD_SITUATION] &= ~SITUATION_GENERIC;
+		break;
+	case RULE_ALSO:
+		if (finding->other_count < COUNT_OF(finding->others))
+			finding->others[finding->other_count++] = rule;
+		break;
+	case RULE_TWIN:
+		finding->twin = rule;
+		break;
+	case RULE_TRY:
+	case RULE_ON:
+		take_place(finding, rule);
+		break;
+	case RULE_ONLY:
+		finding->only = finding->only ? finding->only : rule;
+		break;
+	case RULE_SHARE:
+		take_claim(finding, rule);
+		break;
+	case RULE_MARK:
+		finding->common.flags |= rule->flags;
+		break;
+	default:
+		break;
+	}
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): a table uses only those before it. */
+static void walk(struct finding *finding, const struct image_rule_table *table)
+{
+	const struct rulebook *book = finding->book;
+	const struct image_term *terms = book_terms(book);
+	const struct image_rule *rule = book_rules(book) + table->rules.first;
+
+	for (uint32_t left = table->rules.count; left; left--, rule++) {
+		if (!rule_applies(rule, terms, &finding->subject))
+			continue;
+		if (rule->kind == RULE_USE)
+			walk(finding, &book_tables(book)[rule->value]);
+		else
+			take_rule(finding, rule);
+		if (finding->refusal)
+			return;
+	}
+}
+
+static uint64_t usable_counters(const struct finding *finding, const struct image_rule *place)
+{
+	const struct rulebook *book = finding->book;
+	uint64_t promised = finding->subject.vendor_counters;
+	uint64_t counters = (place->flags & WAY_VENDOR ? promised : place->value) & book->counters;
+
+	if (finding->only)
+		counters &= finding->only->value;
+	if (book->is_bare && counters & promised & GENERAL_COUNTERS)
+		counters &= promised | ~GENERAL_COUNTERS;
+	if (place->flags & WAY_PAIR)
+		counters &= counters >> 1 & EVEN_COUNTERS;
+	return counters;
+}
+
+static bool way_is_available(const struct way *way, const struct rulebook *book)
+{
+	uint64_t registers = way->holds;
+
+	for (unsigned int i = 0; i < way->claim_count; i++)
+		registers |= UINT64_C(1) << way->registers[i];
+	return way->counters && !(registers & book->barred_registers);
+}
+
+static void add_ways(struct demand *demand, const struct finding *finding)
+{
+	for (unsigned int i = 0; i < finding->place_count && demand->way_count < MAX_WAYS; i++) {
+		const struct image_rule *place = finding->places[i];
+		struct way *way = &demand->ways[demand->way_count];
+
+		*way = finding->common;
+		way->code = finding->subject.words[0];
+		way->flags |= place->flags & (WAY_VENDOR - 1);
+		if (finding->book->is_bare)
+			way->flags &= (uint16_t) ~(WAY_HALVES | WAY_WASTES);
+		way->holds = place->holds ? UINT64_C(1) << (place->holds - 1) : 0;
+		way->counters = usable_counters(finding, place);
+		demand->way_count += way_is_available(way, finding->book);
+	}
+}
+
+static void find(struct finding *finding, const struct rulebook *book, const struct subject *subject)
+{
+	static const struct image_rule anywhere = { .kind = RULE_ON, .value = GENERAL_COUNTERS };
+
+	finding->book = book;
+	finding->subject = *subject;
+	finding->refusal = NULL;
+	finding->is_placed = false;
+	finding->only = finding->twin = NULL;
+	finding->common = (struct way){ 0 };
+	finding->place_count = finding->other_count = 0;
+	walk(finding, book->table);
+	take_place(finding, &anywhere);
+}
+
+static bool needs_no_counter(const struct finding *finding)
+{
+	return !finding->places[0]->value && !(finding->places[0]->flags & WAY_VENDOR);
+}
+
+void demand_of_subject(struct demand *demand, const struct rulebook *book,
+		       const struct subject *subject)
+{
+	struct finding own;
+
+	find(&own, book, subject);
+	demand->refusal = own.refusal;
+	demand->twin = own.twin;
+	demand->way_count = 0;
+	if (own.refusal || needs_no_counter(&own))
+		return;
+	add_ways(demand, &own);
+	for (unsigned int i = 0; i < own.other_count; i++) {
+		struct subject code = own.subject;
+		struct finding other;
+
+		rule_rewrite(own.others[i], book_terms(book), &code);
+		find(&other, book, &code);
+		if (!other.refusal)
+			add_ways(demand, &other);
+	}
+	if (!demand->way_count)
+		demand->refusal = own.only && own.only->text ?
+					  image_text(book->image, own.only->text) :
+					  "needs a counter that is absent or cannot be used";
+}
+
+static uint64_t generic_number(const struct tally_encoding *view)
+{
+	uint64_t id = view->config[0] & UINT32_MAX;
+	uint64_t cache = id & 0xff;
+	uint64_t operation = id >> 8 & 0xff;
+	uint64_t result = id >> 16;
+
+	/* The type is unknown on another machine's E-cores, but no hardware id has these bits. */
+	if (view->type != PERF_TYPE_HW_CACHE && id < PERF_COUNT_HW_MAX)
+		return GENERIC_HARDWARE(id);
+	if (cache < PERF_COUNT_HW_CACHE_MAX && operation < PERF_COUNT_HW_CACHE_OP_MAX &&
+	    result < PERF_COUNT_HW_CACHE_RESULT_MAX)
+		return GENERIC_CACHE(cache, operation, result);
+	return GENERIC_OTHER;
+}
+
+static uint64_t extra_number(const char *field)
+{
+	struct span names = span_of(EXTRA_NAMES);
+	struct span name;
+
+	for (uint64_t number = 0; span_word(&names, &name); number++)
+		if (span_is(name, field))
+			return number;
+	return 0;
+}
+
+static struct subject subject_of(const struct rulebook *book, const struct encoding *encoding)
+{
+	const struct tally_encoding *view = &encoding->view;
+	struct subject subject = { .vendor_counters = vendor_counters(&encoding->entry) };
+	uint64_t situation = book->situation | (view->precise_ip & SITUATION_PRECISE);
+
+	if (view->precise_ip || view->period || view->frequency)
+		situation |= SITUATION_SAMPLING;
+	if (encoding->entry.flags & ENTRY_FIRMWARE)
+		situation |= SITUATION_FIRMWARE;
+	if (encoding->entry.config1_field)
+		situation |= extra_number(encoding->entry.config1_field) << bits_lowest(SITUATION_EXTRA);
+	memcpy(subject.words, view->config, sizeof(view->config));
+	if (encoding->generic || is_generic_type(view->type)) {
+		situation |= generic_number(view) << bits_lowest(SITUATION_GENERIC);
+		subject.words[0] = 0;
+	}
+	subject.words[WORD_SITUATION] = situation;
+	return subject;
+}
+
+void demand_derive(struct demand *demand, const struct rulebook *book,
+		   const struct encoding *encoding)
+{
+	struct subject subject = subject_of(book, encoding);
+
+	demand_of_subject(demand, book, &subject);
+}
+
+void demand_derive_twin(struct demand *demand, const struct rulebook *book,
+			const struct encoding *encoding, const struct image_rule *twin)
+{
+	struct subject subject = subject_of(book, encoding);
+
+	rule_rewrite(twin, book_terms(book), &subject);
+	subject.words[WORD_SITUATION] &= ~SITUATION_GENERIC;
+	subject.vendor_counters = 0;
+	demand_of_subject(demand, book, &subject);
+}
+
+static int way_compare(const struct way *a, const struct way *b)
+{
+	int order = ORDER_OF(a->counters, b->counters);
+
+	order = order ? order : ORDER_OF(a->flags, b->flags);
+	order = order ? order : ORDER_OF(a->holds, b->holds);
+	order = order ? order : ORDER_OF(a->claim_count, b->claim_count);
+	for (unsigned int i = 0; !order && i < a->claim_count; i++) {
+		order = ORDER_OF(a->registers[i], b->registers[i]);
+		order = order ? order : ORDER_OF(a->values[i], b->values[i]);
+	}
+	return order;
+}
+
+int demand_compare(const struct demand *a, const struct demand *b)
+{
+	int order = ORDER_OF(a->way_count, b->way_count);
+
+	for (unsigned int i = 0; !order && i < a->way_count; i++)
+		order = way_compare(&a->ways[i], &b->ways[i]);
+	return order;
+}

@@ -1,0 +1,402 @@
+/*
+ * A search over the events' ways, which are few. Which counter each way gets is not searched for:
+ * that is a bipartite matching, kept up by augmenting paths as ways come and go.
+ */
+#include "plan/solver.h"
+
+#define BIT(number) (UINT64_C(1) << (number))
+
+/* An event, and what it is still allowed to choose. */
+struct candidate {
+	const struct demand *demand;
+	uint64_t counters;
+	uint8_t first_way, end_way;
+	uint8_t way;  /* on trial */
+	uint8_t pair; /* the even counter on trial, if that way takes a pair */
+};
+
+/* A seat is a need for one counter out of a set. */
+struct matching {
+	unsigned int seat_count;
+	uint64_t taken;
+	uint64_t seats[MAX_COUNTERS];
+	uint8_t counter_of[MAX_COUNTERS];
+	uint8_t seat_of[MAX_COUNTERS];
+};
+
+struct search {
+	const struct rulebook *book;
+	unsigned int waivers;
+	bool needs_partner; /* some event does, whichever way it takes */
+	uint64_t settled; /* the counters that solver_assign() has given away */
+	unsigned int count;
+	struct candidate candidates[MAX_COUNTERS + 2]; /* with the watchdog and the leader */
+	struct matching matching;
+	uint64_t values[MAX_REGISTERS];
+};
+
+/* What the ways chosen so far add up to. Passed by value, it needs no undoing. */
+struct state {
+	uint64_t registers;
+	unsigned int flags;
+};
+
+/* NOLINTBEGIN(misc-no-recursion): the depth is at most the number of counters. */
+
+static bool augment(struct matching *matching, unsigned int seat, uint64_t *tried)
+{
+	uint64_t unused = matching->seats[seat] & ~matching->taken;
+	unsigned int counter = 0;
+
+	if (unused) {
+		counter = bits_lowest(unused);
+		matching->taken |= BIT(counter);
+	} else {
+		uint64_t others = matching->seats[seat] & ~*tried;
+
+		for (*tried |= others; others; others &= others - 1) {
+			counter = bits_lowest(others);
+			if (augment(matching, matching->seat_of[counter], tried))
+				break;
+		}
+		if (!others)
+			return false;
+	}
+	matching->counter_of[seat] = (uint8_t)counter;
+	matching->seat_of[counter] = (uint8_t)seat;
+	return true;
+}
+
+static bool add_seat(struct matching *matching, uint64_t counters)
+{
+	uint64_t tried = 0;
+
+	if (matching->seat_count == MAX_COUNTERS)
+		return false;
+	matching->seats[matching->seat_count] = counters;
+	if (!augment(matching, matching->seat_count, &tried))
+		return false;
+	matching->seat_count++;
+	return true;
+}
+
+static void keep_seats(struct matching *matching, unsigned int count)
+{
+	while (matching->seat_count > count)
+		matching->taken &= ~BIT(matching->counter_of[--matching->seat_count]);
+}
+
+/* Whether the way can have its registers, given those in use and their values. */
+static bool take_registers(const struct way *way, uint64_t *in_use, uint64_t *values)
+{
+	if (*in_use & way->holds)
+		return false;
+	*in_use |= way->holds;
+	for (unsigned int i = 0; i < way->claim_count; i++) {
+		unsigned int number = way->registers[i];
+
+		if (*in_use & BIT(number) && values[number] != way->values[i])
+			return false;
+		*in_use |= BIT(number);
+		values[number] = way->values[i];
+	}
+	return true;
+}
+
+static bool run(struct search *search);
+
+static const struct way *way_on_trial(const struct candidate *candidate)
+{
+	return &candidate->demand->ways[candidate->way];
+}
+
+/* Whether the event could have had an earlier way, were it not for those that need a partner. */
+static bool moved_for_the_needy(const struct search *search, const struct candidate *moved)
+{
+	struct search trial = { .book = search->book, .waivers = search->waivers | WAIVE_ORDER };
+
+	for (const struct candidate *at = search->candidates; at < search->candidates + search->count; at++) {
+		if (way_on_trial(at)->flags & WAY_NEEDS_PARTNER)
+			continue;
+		trial.candidates[trial.count++] = (struct candidate){
+			.demand = at->demand,
+			.counters = UINT64_MAX,
+			.first_way = at == moved ? 0 : at->way,
+			.end_way = at == moved ? at->way : (uint8_t)(at->way + 1),
+		};
+	}
+	return run(&trial);
+}
+
+/*
+ * Linux's search among alternative codes fails once a group has both a partner and an event that
+ * needs it. So an event can leave its own code only before that, pushed by one of the others.
+ */
+static bool codes_can_settle(const struct search *search)
+{
+	for (const struct candidate *at = search->candidates; at < search->candidates + search->count; at++)
+		if (way_on_trial(at)->code != at->demand->ways[0].code && moved_for_the_needy(search, at))
+			return false;
+	return true;
+}
+
+/* The rules about the set as a whole. A counter that cannot be used is one more seat. */
+static bool finish(struct search *search, unsigned int flags)
+{
+	uint64_t general = search->book->counters & GENERAL_COUNTERS;
+	unsigned int lost = flags & WAY_WASTES ? 1 : 0;
+
+	if (flags & WAY_HALVES && !(search->waivers & WAIVE_HALVING))
+		lost += (bits_count(general) + 1) / 2;
+	for (; lost; lost--)
+		if (!add_seat(&search->matching, general))
+			return false;
+	if (!(flags & WAY_NEEDS_PARTNER))
+		return true;
+	if (!(flags & WAY_PARTNER))
+		return search->waivers & WAIVE_PARTNER && search->needs_partner;
+	return search->waivers & WAIVE_ORDER || codes_can_settle(search);
+}
+
+static bool descend(struct search *search, unsigned int depth, struct state state);
+
+/* Events that could swap their pairs take them in rising order, so that no swap is tried. */
+static uint64_t pairs_worth_trying(const struct search *search, unsigned int depth, uint64_t pairs)
+{
+	while (depth--) {
+		const struct candidate *earlier = &search->candidates[depth];
+		const struct way *way = way_on_trial(earlier);
+
+		if (way->flags & WAY_PAIR && (way->counters & earlier->counters) == pairs)
+			return pairs & ~bits_below(earlier->pair);
+	}
+	return pairs;
+}
+
+static bool try_pairs(struct search *search, unsigned int depth, uint64_t pairs, struct state state)
+{
+	struct matching *matching = &search->matching;
+	unsigned int seats = matching->seat_count;
+
+	for (pairs = pairs_worth_trying(search, depth, pairs); pairs; pairs &= pairs - 1) {
+		unsigned int even = bits_lowest(pairs);
+
+		search->candidates[depth].pair = (uint8_t)even;
+		if (add_seat(matching, BIT(even)) && add_seat(matching, BIT(even + 1)) &&
+		    descend(search, depth + 1, state))
+			return true;
+		keep_seats(matching, seats);
+	}
+	return false;
+}
+
+static bool descend(struct search *search, unsigned int depth, struct state state)
+{
+	if (depth == search->count)
+		return finish(search, state.flags);
+	struct candidate *candidate = &search->candidates[depth];
+	unsigned int seats = search->matching.seat_count;
+
+	for (candidate->way = candidate->first_way; candidate->way < candidate->end_way; candidate->way++) {
+		const struct way *way = way_on_trial(candidate);
+		uint64_t counters = way->counters & candidate->counters;
+		struct state next = { state.registers, state.flags | way->flags };
+
+		if (!(search->waivers & WAIVE_REGISTERS) &&
+		    !take_registers(way, &next.registers, search->values))
+			continue;
+		if (way->flags & WAY_PAIR ?
+			    try_pairs(search, depth, counters, next) :
+			    add_seat(&search->matching, counters) && descend(search, depth + 1, next))
+			return true;
+		keep_seats(&search->matching, seats);
+	}
+	return false;
+}
+
+static bool run(struct search *search)
+{
+	search->matching.seat_count = 0;
+	search->matching.taken = 0;
+	return descend(search, 0, (struct state){ 0 });
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+static void enter(struct search *search, const struct demand *demand)
+{
+	search->candidates[search->count++] = (struct candidate){
+		.demand = demand, .counters = UINT64_MAX, .end_way = (uint8_t)demand->way_count
+	};
+}
+
+/* Enters the demands, then the watchdog and the leader if they take part. False if hopeless. */
+static bool prepare(struct search *search, const struct demand *const *demands, size_t count)
+{
+	const struct rulebook *book = search->book;
+	unsigned int flags = 0;
+	unsigned int width = 0;
+	uint64_t reach = 0;
+
+	search->count = 0;
+	if (count > MAX_COUNTERS)
+		return false;
+	for (size_t i = 0; i < count; i++) {
+		enter(search, demands[i]);
+		flags |= demand_flags(demands[i]);
+		width += demand_width(demands[i]);
+		reach |= demand_reach(demands[i]);
+	}
+	if (book->watchdog.way_count && !(search->waivers & WAIVE_WATCHDOG))
+		enter(search, &book->watchdog);
+	if (flags & WAY_NEEDS_LEADER && !(flags & WAY_LEADER))
+		enter(search, &book->leader);
+	search->needs_partner = flags & WAY_NEEDS_PARTNER;
+	return width <= bits_count(reach);
+}
+
+bool solver_fits(const struct rulebook *book, const struct demand *const *demands, size_t count,
+		 unsigned int waivers)
+{
+	struct search search;
+
+	search.book = book;
+	search.waivers = waivers;
+	return prepare(&search, demands, count) && run(&search);
+}
+
+/* Gives the event the best choice with which the rest can still be placed. There is one. */
+static struct placement settle(struct search *search, struct candidate *candidate)
+{
+	const struct demand *demand = candidate->demand;
+
+	for (uint8_t way = 0; way < demand->way_count; way++) {
+		candidate->first_way = way;
+		candidate->end_way = way + 1;
+		for (uint64_t left = demand->ways[way].counters; left; left &= ~candidate->counters) {
+			unsigned int counter = bits_lowest(left & FIXED_COUNTERS ? left & FIXED_COUNTERS : left);
+
+			candidate->counters = BIT(counter);
+			if (!(search->settled & candidate->counters) && run(search)) {
+				search->settled |= candidate->counters;
+				return (struct placement){ &demand->ways[way], counter };
+			}
+		}
+	}
+	return (struct placement){ 0 };
+}
+
+/* The lowest chooses first. x86 begins with the events that have the fewest counters. */
+static unsigned int turn_of(const struct rulebook *book, const struct demand *demand)
+{
+	if (book->is_bare)
+		return 0;
+	if (demand == &book->watchdog)
+		return book->in_order ? 0 : 2 * bits_count(demand->ways[0].counters);
+	if (book->in_order) /* a pair may not be had once single counters are scattered */
+		return demand->ways[demand->way_count - 1].flags & WAY_PAIR ? 1 : 2;
+	return 2 * bits_count(demand->ways[0].counters) + 1;
+}
+
+/* Sorts the indexes below `count` by their keys, equal ones in order. */
+static void sort_by_key(uint8_t *indexes, const unsigned int *keys, unsigned int count)
+{
+	for (unsigned int i = 0; i < count; i++) {
+		unsigned int at = i;
+
+		for (; at && keys[indexes[at - 1]] > keys[i]; at--)
+			indexes[at] = indexes[at - 1];
+		indexes[at] = (uint8_t)i;
+	}
+}
+
+/* Linux gives an event the first way whose registers are to be had, and never goes back on it. */
+static bool would_get_its_way(const struct demand *demand, const struct way *planned,
+			      uint64_t in_use, uint64_t *values)
+{
+	for (const struct way *way = demand->ways; way < planned; way++) {
+		uint64_t trial = in_use;
+
+		if (take_registers(way, &trial, values))
+			return false;
+	}
+	return true;
+}
+
+/* Moves events that would take the wrong register behind the one that has to push them on. */
+static void order_for_registers(const struct demand *const *demands, unsigned int count,
+				struct solution *solution)
+{
+	uint64_t values[MAX_REGISTERS] = { 0 };
+	uint64_t in_use = 0;
+
+	for (uint8_t *order = solution->order; count; count--, order++) {
+		unsigned int next = 0;
+
+		while (next < count && !would_get_its_way(demands[order[next]],
+							  solution->placements[order[next]].way, in_use, values))
+			next++;
+		next %= count; /* the others are pushed on by counters, not by registers */
+		uint8_t chosen = order[next];
+
+		memmove(order + 1, order, next);
+		order[0] = chosen;
+		take_registers(solution->placements[chosen].way, &in_use, values);
+	}
+}
+
+static void choose_order(const struct rulebook *book, const struct demand *const *demands,
+			 unsigned int count, struct solution *solution)
+{
+	unsigned int keys[MAX_COUNTERS];
+	unsigned int flags = 0;
+
+	for (unsigned int i = 0; i < count; i++)
+		flags |= demand_flags(demands[i]);
+	for (unsigned int i = 0; i < count; i++) {
+		unsigned int own = demand_flags(demands[i]);
+
+		if (own & WAY_LEADER && flags & WAY_NEEDS_LEADER)
+			keys[i] = 0;
+		else if (own & WAY_NEEDS_PARTNER)
+			keys[i] = 3;
+		else if (book->in_order)
+			keys[i] = turn_of(book, demands[i]);
+		else
+			keys[i] = 1;
+	}
+	sort_by_key(solution->order, keys, count);
+	if (!book->is_bare && !book->in_order)
+		order_for_registers(demands, count, solution);
+}
+
+bool solver_assign(const struct rulebook *book, const struct demand *const *demands, size_t count,
+		   struct solution *solution)
+{
+	struct search search;
+	unsigned int keys[COUNT_OF(search.candidates)];
+	uint8_t turns[COUNT_OF(search.candidates)];
+
+	search.book = book;
+	search.waivers = 0;
+	search.settled = 0;
+	if (!prepare(&search, demands, count) || !run(&search))
+		return false;
+	for (unsigned int i = 0; i < search.count; i++)
+		keys[i] = turn_of(book, search.candidates[i].demand);
+	sort_by_key(turns, keys, search.count);
+	solution->watchdog = solution->leader = (struct placement){ 0 };
+	for (unsigned int i = 0; i < search.count; i++) {
+		struct candidate *candidate = &search.candidates[turns[i]];
+		struct placement placement = settle(&search, candidate);
+
+		if (turns[i] < count)
+			solution->placements[turns[i]] = placement;
+		else if (candidate->demand == &book->watchdog)
+			solution->watchdog = placement;
+		else
+			solution->leader = placement;
+	}
+	choose_order(book, demands, (unsigned int)count, solution);
+	return true;
+}

@@ -1,0 +1,43 @@
+/* Whether demands can be met at once on one PMU, and how. Nothing here allocates. */
+#ifndef TALLY_PLAN_SOLVER_H
+#define TALLY_PLAN_SOLVER_H
+
+#include "plan/rulebook.h"
+
+/* Rules to set aside, in order to learn which one is in the way. */
+enum waiver {
+	WAIVE_WATCHDOG = 1 << 0,
+	WAIVE_HALVING = 1 << 1,
+	WAIVE_REGISTERS = 1 << 2,
+	WAIVE_PARTNER = 1 << 3, /* with this one, every subset of a set that fits also fits */
+	WAIVE_ORDER = 1 << 4,	/* the limit on alternative codes beside a partner */
+};
+
+/* All that perf_event_open() does not see when it tries a group on an empty PMU. */
+#define WAIVED_AT_OPEN (WAIVE_WATCHDOG | WAIVE_HALVING)
+
+/* Each demand has ways or a refusal. */
+bool solver_fits(const struct rulebook *book, const struct demand *const *demands, size_t count,
+		 unsigned int waivers);
+
+struct placement {
+	const struct way *way; /* NULL if there is no such event */
+	unsigned int counter;  /* of a pair, the even one */
+};
+
+struct solution {
+	struct placement placements[MAX_COUNTERS]; /* by the demands' index */
+	struct placement watchdog;
+	struct placement leader; /* the rulebook's, if it had to be added; it is opened first */
+	uint8_t order[MAX_COUNTERS]; /* the demands' indexes, in an order in which they open */
+};
+
+/*
+ * The first solution in order of preference: earlier events choose first, each its earliest way
+ * and in it a fixed counter or else the lowest. Under the kernel's rules, events choose in the
+ * kernel's order. False if there is none.
+ */
+bool solver_assign(const struct rulebook *book, const struct demand *const *demands, size_t count,
+		   struct solution *solution);
+
+#endif
