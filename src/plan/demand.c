@@ -44,7 +44,8 @@ static void take_rule(struct finding *finding, const struct image_rule *rule)
 {
 	switch (rule->kind) {
 	case RULE_REFUSE:
-		finding->refusal = image_text(finding->book->image, rule->text);
+		if (!finding->is_placed)
+			finding->refusal = image_text(finding->book->image, rule->text);
 		break;
 	case RULE_BECOMES:
 		rule_rewrite(rule, book_terms(finding->book), &finding->subject);

@@ -7,7 +7,7 @@
 #include "plan/assumptions.h"
 
 #define MAX_WAYS 4
-#define MAX_CLAIMS 6
+#define MAX_CLAIMS 7
 
 /* One way to count an event: on any one of some counters, with some registers. */
 struct way {

@@ -293,8 +293,10 @@ static unsigned int turn_of(const struct rulebook *book, const struct demand *de
 		return 0;
 	if (demand == &book->watchdog)
 		return book->in_order ? 0 : 2 * bits_count(demand->ways[0].counters);
+	if (book->in_order && !(demand_reach(demand) & GENERAL_COUNTERS))
+		return 1;
 	if (book->in_order) /* a pair may not be had once single counters are scattered */
-		return demand->ways[demand->way_count - 1].flags & WAY_PAIR ? 1 : 2;
+		return demand->ways[demand->way_count - 1].flags & WAY_PAIR ? 2 : 3;
 	return 2 * bits_count(demand->ways[0].counters) + 1;
 }
 
@@ -363,7 +365,7 @@ static void choose_order(const struct rulebook *book, const struct demand *const
 		else if (book->in_order)
 			keys[i] = turn_of(book, demands[i]);
 		else
-			keys[i] = 1;
+			keys[i] = solution->placements[i].way->code == demands[i]->ways[0].code ? 1 : 2;
 	}
 	sort_by_key(solution->order, keys, count);
 	if (!book->is_bare && !book->in_order)
