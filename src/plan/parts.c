@@ -1,5 +1,20 @@
 #include "plan/parts.h"
 
+#include <stdlib.h>
+
+struct shelf *shelf_new(const struct image *image, const struct assumptions *assumptions)
+{
+	/* Not zeroed, so that the pages of books that are never opened are never touched. */
+	struct shelf *shelf = malloc(sizeof(*shelf));
+
+	if (shelf) {
+		shelf->image = image;
+		shelf->assumptions = *assumptions;
+		shelf->count = 0;
+	}
+	return shelf;
+}
+
 static const struct rulebook *shelf_book(struct shelf *shelf, const struct pmu *pmu)
 {
 	for (size_t i = 0; i < shelf->count; i++)

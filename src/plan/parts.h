@@ -7,13 +7,16 @@
 #define MAX_BOOKS 64
 #define MAX_EVENT_PARTS 8
 
-/* The rulebooks of the PMUs met so far. Set the first three members; the rest needs no zeroing. */
+/* The rulebooks of the PMUs met so far. */
 struct shelf {
 	const struct image *image;
 	struct assumptions assumptions;
 	size_t count;
 	struct rulebook books[MAX_BOOKS];
 };
+
+/* NULL when memory runs out. It is released with free(). */
+struct shelf *shelf_new(const struct image *image, const struct assumptions *assumptions);
 
 struct part {
 	const struct tally_event *event;

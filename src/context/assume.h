@@ -1,0 +1,10 @@
+/* A context's assumptions. */
+#ifndef TALLY_CONTEXT_ASSUME_H
+#define TALLY_CONTEXT_ASSUME_H
+
+#include "context/context.h"
+
+/* What was given, then what is measured, then the defaults. The first call may read files. */
+struct assumptions context_assumptions(struct tally_context *context);
+
+#endif

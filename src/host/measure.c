@@ -1,0 +1,63 @@
+#include "host/measure.h"
+
+#include "host/sysfs.h"
+
+#if defined(__x86_64__) || defined(__i386__)
+#include <cpuid.h>
+
+struct leaf {
+	unsigned int a, b, c, d;
+};
+
+/* All zero if the processor lacks it. */
+static struct leaf read_leaf(unsigned int number)
+{
+	struct leaf leaf = { 0 };
+
+	__get_cpuid_count(number, 0, &leaf.a, &leaf.b, &leaf.c, &leaf.d);
+	return leaf;
+}
+
+/* A virtual machine may show fewer counters than the design has. */
+static void ask_processor(struct assumptions *assumptions)
+{
+	struct leaf intel = read_leaf(0xa);
+	unsigned int version = intel.a & 0xff;
+
+	if (version) {
+		unsigned int fixed = version < 2 ? 0 : (unsigned int)bits_below(intel.d & 0x1f);
+
+		assumptions_measure(assumptions, ASSUME_COUNTERS, intel.a >> 8 & 0xff);
+		/* Fixed counters above the fourth are told of in another leaf. */
+		assumptions->absent_fixed = ~(fixed | (version >= 5 ? intel.c : 0)) & 0xf;
+		return;
+	}
+	struct leaf amd = read_leaf(0x80000022);
+
+	if (amd.a & 1)
+		assumptions_measure(assumptions, ASSUME_COUNTERS, amd.b & 0xf);
+}
+#else
+static void ask_processor(struct assumptions *assumptions)
+{
+	(void)assumptions;
+}
+#endif
+
+void host_measure(const struct host *host, bool cores_are_alike, struct assumptions *assumptions)
+{
+	int64_t value;
+
+	if (!host_read_number(host, &value, "/sys/devices/system/cpu/smt/active"))
+		assumptions_measure(assumptions, ASSUME_SMT, value != 0);
+	/* A kernel with no such watchdog has no such file; a copy of one may just have left it out. */
+	if (!host_read_number(host, &value, "/proc/sys/kernel/nmi_watchdog"))
+		assumptions_measure(assumptions, ASSUME_WATCHDOG, value != 0);
+	else if (!host_is_copy(host))
+		assumptions_measure(assumptions, ASSUME_WATCHDOG, 0);
+	if (!host_read_number(host, &value, SYSFS_DEVICES "/cpu/allow_tsx_force_abort"))
+		assumptions_measure(assumptions, ASSUME_TSX_FORCE_ABORT, value != 0);
+	/* Whoever asks about the other SMT setting wants the counters that come with it. */
+	if (cores_are_alike && !host_is_copy(host) && assumptions->origins[ASSUME_SMT] != ORIGIN_GIVEN)
+		ask_processor(assumptions);
+}

@@ -1,0 +1,11 @@
+/* The facts about this machine that plans depend on. */
+#ifndef TALLY_HOST_MEASURE_H
+#define TALLY_HOST_MEASURE_H
+
+#include "host/host.h"
+#include "plan/assumptions.h"
+
+/* Records what can be found out. CPUID speaks for one core, so it is asked only if all are alike. */
+void host_measure(const struct host *host, bool cores_are_alike, struct assumptions *assumptions);
+
+#endif

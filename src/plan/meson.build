@@ -1,0 +1,16 @@
+library_sources += files(
+  'assumptions.c',
+  'bound.c',
+  'conflict.c',
+  'demand.c',
+  'layout.c',
+  'notes.c',
+  'pack.c',
+  'parts.c',
+  'plan.c',
+  'reason.c',
+  'rulebook.c',
+  'set.c',
+  'solver.c',
+  'units.c',
+)

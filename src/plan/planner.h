@@ -1,0 +1,55 @@
+/* A plan in the making. plan.c decides; layout.c and notes.c write the answer down. */
+#ifndef TALLY_PLAN_PLANNER_H
+#define TALLY_PLAN_PLANNER_H
+
+#include "plan/conflict.h"
+#include "plan/pack.h"
+
+struct plan {
+	struct tally_plan view; /* first, so that the two pointers convert */
+	struct arena arena;
+};
+
+struct planned_event {
+	const struct tally_event *event;
+	struct part *parts;
+	size_t part_count;
+	bool is_bundled; /* some bundle brings it into a pass */
+	const size_t *last_bundle; /* that named it */
+};
+
+struct planner {
+	struct plan *plan;
+	struct arena scratch;
+	struct planned_event *events;
+	size_t event_count;
+	size_t repeated_events;
+	struct list parts;    /* of all events, in their order */
+	struct list repeated; /* the first of those, which are in every pass */
+	struct list units;
+	struct unit **bundles; /* NULL for one that does not fit in a pass */
+	size_t bundle_count;
+	bool out_of_memory;
+	struct shelf *shelf;
+};
+
+/* What tally_plan_new() does once it has the assumptions. `options` is checked, but not NULL. */
+int plan_new(const struct image *image, const struct assumptions *assumptions,
+	     const struct tally_event *const *events, size_t count,
+	     const struct tally_plan_options *options, const struct tally_plan **plan,
+	     struct tally_error *err);
+
+/* Likewise for tally_set_new(). */
+int set_new(const struct image *image, const struct assumptions *assumptions, size_t capacity,
+	    struct tally_set **set, struct tally_error *err);
+
+/* All return false if memory runs out. */
+bool planner_make_units(struct planner *planner, const size_t *const *bundles);
+bool planner_write_passes(struct planner *planner);
+bool planner_write_notes(struct planner *planner);
+
+/* Whether the unit fits beside the repeated events. `parts` is left holding both. */
+bool planner_unit_fits(struct planner *planner, const struct unit *unit, unsigned int waivers,
+		       struct list *parts);
+
+#endif
