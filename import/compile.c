@@ -13,6 +13,7 @@ static const struct {
 	int images;
 } parts[] = {
 	{ compile_cpus, BUILTIN | PACKS },
+	{ compile_rules, BUILTIN },
 };
 
 bool is_needed_for_packs(const char *path)

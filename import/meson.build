@@ -3,6 +3,7 @@ compiler_sources = files(
   'compile.c',
   'compile_cpus.c',
   'compile_events.c',
+  'compile_rules.c',
   'corrections.c',
   'cpus.c',
   'files.c',
@@ -12,6 +13,7 @@ compiler_sources = files(
   'lines.c',
   'map.c',
   'memory.c',
+  'rule_terms.c',
   'source.c',
   'tables.c',
 )

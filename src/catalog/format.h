@@ -30,6 +30,10 @@ enum section_kind {
 	SECTION_EXTRAS,
 	SECTION_EVENTS,
 	SECTION_SLOTS,
+	SECTION_RULE_TABLES, /* this and the next three: see catalog/rules.h */
+	SECTION_RULES,
+	SECTION_TERMS,
+	SECTION_RULE_REGISTERS,
 	SECTION_KINDS,
 };
 

@@ -1,5 +1,7 @@
 #include "catalog/image.h"
 
+#include "catalog/rules.h"
+
 #include <string.h>
 
 #define LARGEST_RECORD 256
@@ -18,6 +20,10 @@ static const struct {
 	[SECTION_EXTRAS] = { sizeof(struct image_extra) },
 	[SECTION_EVENTS] = { sizeof(struct image_event), true },
 	[SECTION_SLOTS] = { sizeof(image_slot), true },
+	[SECTION_RULE_TABLES] = { sizeof(struct image_rule_table), true },
+	[SECTION_RULES] = { sizeof(struct image_rule), true },
+	[SECTION_TERMS] = { sizeof(struct image_term), true },
+	[SECTION_RULE_REGISTERS] = { sizeof(struct image_register), true },
 };
 
 uint64_t image_checksum(const void *bytes, size_t size)

@@ -149,6 +149,7 @@ int tally_context_open(const struct tally_context_options *given, struct tally_c
 	if (!context)
 		return fail_memory(err);
 	context->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	context->assumptions = DEFAULT_ASSUMPTIONS;
 	status = set_up(context, &options, err);
 	if (status) {
 		mention_refused_pack(context, status, err);

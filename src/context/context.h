@@ -8,6 +8,7 @@
 #include "catalog/catalog.h"
 #include "event/scope.h"
 #include "host/host.h"
+#include "plan/assumptions.h"
 
 struct tally_context {
 	struct scope scope; /* first, so that the two pointers convert; see context_scope() */
@@ -32,6 +33,8 @@ struct tally_context {
 	bool devices_listed;
 	bool installed_sought;
 	const struct image *installed;
+	struct assumptions assumptions; /* see context_assumptions() */
+	bool is_measured;
 };
 
 static inline struct tally_context *scope_context(const struct scope *scope)

@@ -1,4 +1,5 @@
 library_sources += files(
+  'assume.c',
   'context.c',
   'describe.c',
   'encode.c',
@@ -7,6 +8,7 @@ library_sources += files(
   'kernel.c',
   'listing.c',
   'packs.c',
+  'plan.c',
   'pmus.c',
   'unknown.c',
 )

@@ -64,6 +64,7 @@ void request_start(const struct request *request, struct encoding *encoding)
 	};
 	encoding->device = NULL;
 	encoding->generic = false;
+	encoding->is_cache = false;
 	encoding->fields_given = 0;
 	encoding->words_given = 0;
 	encoding->pmu_given = request->pmu_name.start != NULL;
@@ -190,6 +191,7 @@ static int encode_on(struct request *request, struct encoding *encoding, const s
 	request_start(request, encoding);
 	encoding->view.type = type;
 	encoding->generic = is_generic_type(type);
+	encoding->is_cache = type == PERF_TYPE_HW_CACHE;
 	if (request->terms.start || request->suffix.start || encoding->entry.parameters)
 		status = terms_apply(request, encoding);
 	return status ? status : request_emit(request, encoding);

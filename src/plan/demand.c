@@ -183,16 +183,16 @@ void demand_of_subject(struct demand *demand, const struct rulebook *book,
 					  "needs a counter that is absent or cannot be used";
 }
 
-static uint64_t generic_number(const struct tally_encoding *view)
+static uint64_t generic_number(const struct encoding *encoding)
 {
+	const struct tally_encoding *view = &encoding->view;
 	uint64_t id = view->config[0] & UINT32_MAX;
 	uint64_t cache = id & 0xff;
 	uint64_t operation = id >> 8 & 0xff;
 	uint64_t result = id >> 16;
 
-	/* The type is unknown on another machine's E-cores, but no hardware id has these bits. */
-	if (view->type != PERF_TYPE_HW_CACHE && id < PERF_COUNT_HW_MAX)
-		return GENERIC_HARDWARE(id);
+	if (!encoding->is_cache && view->type != PERF_TYPE_HW_CACHE)
+		return id < PERF_COUNT_HW_MAX ? GENERIC_HARDWARE(id) : GENERIC_OTHER;
 	if (cache < PERF_COUNT_HW_CACHE_MAX && operation < PERF_COUNT_HW_CACHE_OP_MAX &&
 	    result < PERF_COUNT_HW_CACHE_RESULT_MAX)
 		return GENERIC_CACHE(cache, operation, result);
@@ -224,7 +224,7 @@ static struct subject subject_of(const struct rulebook *book, const struct encod
 		situation |= extra_number(encoding->entry.config1_field) << bits_lowest(SITUATION_EXTRA);
 	memcpy(subject.words, view->config, sizeof(view->config));
 	if (encoding->generic || is_generic_type(view->type)) {
-		situation |= generic_number(view) << bits_lowest(SITUATION_GENERIC);
+		situation |= generic_number(encoding) << bits_lowest(SITUATION_GENERIC);
 		subject.words[0] = 0;
 	}
 	subject.words[WORD_SITUATION] = situation;
