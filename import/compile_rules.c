@@ -114,20 +114,22 @@ static bool compile_rule(struct rule_compiler *compiler, const struct verb *verb
 	while (span_word(&rest, &word) && !span_is(word, ":")) {
 		if (span_is(word, "if"))
 			in_condition = true;
-		else if (in_condition ? !rule_term_compile(compiler->builder, &compiler->fields, word, &rule.condition) :
-					!take_setting(compiler, word, &rule))
+		else if (in_condition ? !rule_term_compile(compiler->builder, &compiler->fields,
+							   word, &rule.condition)
+				      : !take_setting(compiler, word, &rule))
 			return false;
 	}
 	rule.text = builder_span(compiler->builder, span_trim(rest));
 	builder_add(compiler->builder, SECTION_RULES, &rule);
-	return verb->needs_operands == (rule.operands.count > 0) && (rule.text || !verb->needs_text) &&
-	       in_condition == (rule.condition.count > 0);
+	return verb->needs_operands == (rule.operands.count > 0) &&
+	       (rule.text || !verb->needs_text) && in_condition == (rule.condition.count > 0);
 }
 
 static bool compile_statement(struct rule_compiler *compiler, const struct statement *statement)
 {
 	if (statement_is(statement, "field"))
-		return rule_field_define(compiler->arena, &compiler->fields, span_of(statement->value));
+		return rule_field_define(compiler->arena, &compiler->fields,
+					 span_of(statement->value));
 	for (size_t i = 0; i < COUNT_OF(verbs); i++)
 		if (statement_is(statement, verbs[i].word))
 			return compile_rule(compiler, &verbs[i], span_of(statement->value));
@@ -153,7 +155,8 @@ static int compile_tables(struct rule_compiler *compiler, const struct stanza *s
 		uintptr_t *index = map_at(compiler->arena, &compiler->tables, name);
 
 		if (*index)
-			return fail_line(&stanza->head.line, err, "%.*s has rules already", SPAN_ARGS(name));
+			return fail_line(&stanza->head.line, err, "%.*s has rules already",
+					 SPAN_ARGS(name));
 		table.name = builder_span(builder, name);
 		table.hash = name_hash(name);
 		*index = 1 + builder_add(builder, SECTION_RULE_TABLES, &table);
@@ -182,7 +185,10 @@ static int compile_stanza(struct rule_compiler *compiler, const struct stanza *s
 
 	if (compiler->file != head->line.file)
 		*compiler = (struct rule_compiler){
-			compiler->arena, compiler->builder, compiler->tables, head->line.file,
+			compiler->arena,
+			compiler->builder,
+			compiler->tables,
+			head->line.file,
 			.registers.first = builder_count(compiler->builder, SECTION_RULE_REGISTERS),
 		};
 	if (statement_is(head, "rules"))

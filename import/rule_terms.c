@@ -59,7 +59,8 @@ bool rule_field_define(struct arena *arena, struct list *fields, struct span tex
 	struct rule_field *field = make(arena, struct rule_field);
 	struct span name;
 
-	if (!span_word(&text, &name) || !bits_parse_format(span_trim(text), &field->word, &field->mask))
+	if (!span_word(&text, &name) ||
+	    !bits_parse_format(span_trim(text), &field->word, &field->mask))
 		return false;
 	field->name = keep(arena, name);
 	append(arena, fields, field);
@@ -175,7 +176,8 @@ static bool parse_counter_range(struct span text, uint64_t *counters)
 
 	while (!span_starts_with(text, banks[bank].prefix))
 		bank++;
-	if (!bits_parse(span_skip(text, strlen(banks[bank].prefix)), &bits) || bits >> banks[bank].count)
+	if (!bits_parse(span_skip(text, strlen(banks[bank].prefix)), &bits) ||
+	    bits >> banks[bank].count)
 		return false;
 	*counters |= bits << banks[bank].first;
 	return true;

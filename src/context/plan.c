@@ -6,7 +6,8 @@
 static bool needs_hardware(const struct tally_event *const *events)
 {
 	for (; *events; events++)
-		if (((const struct encoding *)(*events)->encodings[0])->pmu->kind != TALLY_PMU_KERNEL)
+		if (((const struct encoding *)(*events)->encodings[0])->pmu->kind !=
+		    TALLY_PMU_KERNEL)
 			return true;
 	return false;
 }
@@ -27,7 +28,8 @@ int tally_plan_new(const struct tally_events *list, const struct tally_plan_opti
 	struct assumptions assumptions =
 		needs_hardware(events) ? context_assumptions(list->context) : DEFAULT_ASSUMPTIONS;
 
-	return plan_new(&list->context->builtin, &assumptions, events, list->events.count, &options, plan, err);
+	return plan_new(&list->context->builtin, &assumptions, events, list->events.count, &options,
+			plan, err);
 }
 
 int tally_set_new(struct tally_context *context, size_t capacity, struct tally_set **set,

@@ -21,7 +21,7 @@ struct encoding {
 	/* How the text got from there to `view`, for writing it back: */
 	uint64_t fields_given; /* bit N: the PMU's field N */
 	uint8_t words_given;   /* bit N: config word N as a whole */
-	bool generic; /* Linux chooses the code, as for `cycles`; view.type may still be unknown */
+	bool generic;  /* Linux chooses the code, as for `cycles`; view.type may still be unknown */
 	bool is_cache; /* a generic event of PERF_TYPE_HW_CACHE */
 	bool pmu_given; /* it named the PMU, as in cpu_atom/NAME/ */
 	uint16_t

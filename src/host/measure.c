@@ -50,7 +50,8 @@ void host_measure(const struct host *host, bool cores_are_alike, struct assumpti
 
 	if (!host_read_number(host, &value, "/sys/devices/system/cpu/smt/active"))
 		assumptions_measure(assumptions, ASSUME_SMT, value != 0);
-	/* A kernel with no such watchdog has no such file; a copy of one may just have left it out. */
+	/* A kernel with no such watchdog has no such file; a copy of one may just have left it out.
+	 */
 	if (!host_read_number(host, &value, "/proc/sys/kernel/nmi_watchdog"))
 		assumptions_measure(assumptions, ASSUME_WATCHDOG, value != 0);
 	else if (!host_is_copy(host))
@@ -58,6 +59,7 @@ void host_measure(const struct host *host, bool cores_are_alike, struct assumpti
 	if (!host_read_number(host, &value, SYSFS_DEVICES "/cpu/allow_tsx_force_abort"))
 		assumptions_measure(assumptions, ASSUME_TSX_FORCE_ABORT, value != 0);
 	/* Whoever asks about the other SMT setting wants the counters that come with it. */
-	if (cores_are_alike && !host_is_copy(host) && assumptions->origins[ASSUME_SMT] != ORIGIN_GIVEN)
+	if (cores_are_alike && !host_is_copy(host) &&
+	    assumptions->origins[ASSUME_SMT] != ORIGIN_GIVEN)
 		ask_processor(assumptions);
 }

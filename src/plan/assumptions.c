@@ -28,13 +28,17 @@ static int find_key(struct span name, struct tally_error *err)
 	}
 	error_set(err, TALLY_ERR_USAGE, "'%.*s' is not something to assume", SPAN_ARGS(name));
 	if (!suggestions_hint(&suggestions, err))
-		error_hint(err, "the keys are smt, watchdog, counters, pmuv3p5, allow_tsx_force_abort and scope");
+		error_hint(
+			err,
+			"the keys are smt, watchdog, counters, pmuv3p5, allow_tsx_force_abort and scope");
 	return TALLY_ERR_USAGE;
 }
 
 static int parse_value(int key, struct span text, struct tally_error *err)
 {
-	static const char *const switches[] = { "off", "on", "0", "1", "no", "yes", "false", "true" };
+	static const char *const switches[] = {
+		"off", "on", "0", "1", "no", "yes", "false", "true"
+	};
 	const char *const *values = known[key].values;
 	uint64_t number;
 
@@ -42,14 +46,16 @@ static int parse_value(int key, struct span text, struct tally_error *err)
 		if (number_parse(text, &number) && number >= 1 && number <= MAX_GENERAL_COUNTERS)
 			return (int)number;
 		error_set(err, TALLY_ERR_USAGE, "counters cannot be '%.*s'", SPAN_ARGS(text));
-		error_hint(err, "give the number of general counters, from 1 to %d", MAX_GENERAL_COUNTERS);
+		error_hint(err, "give the number of general counters, from 1 to %d",
+			   MAX_GENERAL_COUNTERS);
 		return TALLY_ERR_USAGE;
 	}
 	for (int i = 0; i < (int)COUNT_OF(switches); i++)
 		if (span_is(text, key == ASSUME_SCOPE ? values[i % 2] : switches[i]))
 			return i % 2;
 	error_set(err, TALLY_ERR_USAGE, "%s cannot be '%.*s'", known[key].key, SPAN_ARGS(text));
-	error_hint(err, "write %s=%s or %s=%s", known[key].key, values[1], known[key].key, values[0]);
+	error_hint(err, "write %s=%s or %s=%s", known[key].key, values[1], known[key].key,
+		   values[0]);
 	return TALLY_ERR_USAGE;
 }
 
@@ -107,7 +113,8 @@ const struct tally_assumption *assumptions_describe(const struct assumptions *as
 	if (!view)
 		return NULL;
 	view->key = known[key].key;
-	view->value = known[key].values[0] ? known[key].values[value] : arena_printf(arena, "%u", value);
+	view->value =
+		known[key].values[0] ? known[key].values[value] : arena_printf(arena, "%u", value);
 	view->origin = origins[assumptions->origins[key]];
 	return view->value ? view : NULL;
 }

@@ -65,7 +65,8 @@ static struct shape census_within(const struct census *census, uint64_t counters
 {
 	struct shape sum = { 0 };
 
-	for (const struct shape *shape = census->shapes; shape < census->shapes + census->count; shape++) {
+	for (const struct shape *shape = census->shapes; shape < census->shapes + census->count;
+	     shape++) {
 		if (shape->reach & ~counters)
 			continue;
 		sum.width += shape->width;
@@ -124,10 +125,13 @@ static size_t bound_by_counters(const struct load *load, struct census *census)
 	for (size_t i = 0; i < census->count; i++) {
 		all |= census->shapes[i].reach;
 		for (size_t j = 0; j <= i; j++)
-			raise_to(&bound, weigh_counters(load, census, census->shapes[i].reach | census->shapes[j].reach));
+			raise_to(&bound,
+				 weigh_counters(load, census,
+						census->shapes[i].reach | census->shapes[j].reach));
 	}
 	raise_to(&bound, weigh_counters(load, census, all));
-	raise_to(&bound, weigh_counters(load, census, all | (load->book->counters & GENERAL_COUNTERS)));
+	raise_to(&bound,
+		 weigh_counters(load, census, all | (load->book->counters & GENERAL_COUNTERS)));
 	return bound;
 }
 
@@ -209,8 +213,10 @@ static size_t bound_lane(struct part *const *parts, size_t count, size_t repeate
 	size_t bound = bound_by_counters(&load, &census);
 
 	for (size_t i = repeated; i < count; i++) {
-		const struct shape *shape = part_in_lane(parts[i], anchor) ?
-			census_find(&census, demand_reach(&parts[i]->demand)) : NULL;
+		const struct shape *shape =
+			part_in_lane(parts[i], anchor)
+				? census_find(&census, demand_reach(&parts[i]->demand))
+				: NULL;
 
 		if (shape)
 			raise_to(&parts[i]->pressure, shape->pressure);

@@ -76,9 +76,12 @@ static bool suggest_twin(const struct lane *lane, struct text *hint)
 		demand_derive_twin(&demand, lane->book, lane->parts[i]->encoding, twin);
 		changed.demands[i] = &demand;
 		if (lane_fits(&changed, 0)) {
-			text_printf(hint, "use %s in place of %s: it counts the same, and can have ",
-				    image_text(lane->book->image, twin->text), lane->parts[i]->event->name);
-			text_add_counters(hint, demand_reach(&demand) & ~demand_reach(lane->demands[i]));
+			text_printf(hint,
+				    "use %s in place of %s: it counts the same, and can have ",
+				    image_text(lane->book->image, twin->text),
+				    lane->parts[i]->event->name);
+			text_add_counters(hint,
+					  demand_reach(&demand) & ~demand_reach(lane->demands[i]));
 			return true;
 		}
 	}

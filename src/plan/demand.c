@@ -8,7 +8,7 @@ struct finding {
 	const struct rulebook *book;
 	struct subject subject;
 	const char *refusal;
-	bool is_placed;		     /* a RULE_ON has had its say */
+	bool is_placed;		       /* a RULE_ON has had its say */
 	const struct image_rule *only; /* the first that applied */
 	const struct image_rule *twin;
 	struct way common; /* the claims and marks of all its ways */
@@ -136,7 +136,8 @@ static void add_ways(struct demand *demand, const struct finding *finding)
 	}
 }
 
-static void find(struct finding *finding, const struct rulebook *book, const struct subject *subject)
+static void find(struct finding *finding, const struct rulebook *book,
+		 const struct subject *subject)
 {
 	static const struct image_rule anywhere = { .kind = RULE_ON, .value = GENERAL_COUNTERS };
 
@@ -178,9 +179,9 @@ void demand_of_subject(struct demand *demand, const struct rulebook *book,
 			add_ways(demand, &other);
 	}
 	if (!demand->way_count)
-		demand->refusal = own.only && own.only->text ?
-					  image_text(book->image, own.only->text) :
-					  "needs a counter that is absent or cannot be used";
+		demand->refusal = own.only && own.only->text
+					  ? image_text(book->image, own.only->text)
+					  : "needs a counter that is absent or cannot be used";
 }
 
 static uint64_t generic_number(const struct encoding *encoding)
@@ -221,7 +222,8 @@ static struct subject subject_of(const struct rulebook *book, const struct encod
 	if (encoding->entry.flags & ENTRY_FIRMWARE)
 		situation |= SITUATION_FIRMWARE;
 	if (encoding->entry.config1_field)
-		situation |= extra_number(encoding->entry.config1_field) << bits_lowest(SITUATION_EXTRA);
+		situation |= extra_number(encoding->entry.config1_field)
+			     << bits_lowest(SITUATION_EXTRA);
 	memcpy(subject.words, view->config, sizeof(view->config));
 	if (encoding->generic || is_generic_type(view->type)) {
 		situation |= generic_number(encoding) << bits_lowest(SITUATION_GENERIC);

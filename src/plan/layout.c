@@ -39,22 +39,27 @@ static struct group *group_for(struct layout *layout, const struct encoding *enc
 	for (size_t i = layout->groups.count; i--;) {
 		struct group *group = layout->groups.items[i];
 
-		if (group->pmu == encoding->pmu && !group->is_closed && !strcmp(group->view.pmu, encoding->view.pmu))
+		if (group->pmu == encoding->pmu && !group->is_closed &&
+		    !strcmp(group->view.pmu, encoding->view.pmu))
 			return group;
 	}
 	return new_group(layout, encoding);
 }
 
-/* Where a software event of a {group} goes: with the group's core events, on a single kind of core. */
-static struct group *group_of_companion(const struct layout *layout, const struct tally_event *event)
+/* Where a software event of a {group} goes: with the group's core events, on a single kind of core.
+ */
+static struct group *group_of_companion(const struct layout *layout,
+					const struct tally_event *event)
 {
 	for (size_t i = 0; event->group && i < layout->groups.count; i++) {
 		struct group *group = layout->groups.items[i];
 
-		for (size_t j = 0; group->pmu->kind == TALLY_PMU_CORE && j < group->members.count; j++) {
+		for (size_t j = 0; group->pmu->kind == TALLY_PMU_CORE && j < group->members.count;
+		     j++) {
 			const struct tally_member *member = group->members.items[j];
 
-			if (member->event->group == event->group && member->event->encoding_count == 1)
+			if (member->event->group == event->group &&
+			    member->event->encoding_count == 1)
 				return group;
 		}
 	}
@@ -89,7 +94,8 @@ static bool add_member(struct layout *layout, size_t index, const struct encodin
 
 /* The event that the rules call for at the head of a group, like a member in all else. */
 static struct tally_member *new_leader(struct arena *arena, const struct rulebook *book,
-				       const struct tally_member *model, const struct placement *place)
+				       const struct tally_member *model,
+				       const struct placement *place)
 {
 	struct leader {
 		struct tally_member member;
@@ -99,21 +105,31 @@ static struct tally_member *new_leader(struct arena *arena, const struct ruleboo
 	} *leader = arena_new(arena, struct leader, 1);
 	const struct encoding *like = (const struct encoding *)model->encoding;
 	const char *canonical = arena_printf(arena, "%s/%s/%s", like->view.pmu, book->leader_name,
-					     like->view.exclude_kernel ? "u" : like->view.exclude_user ? "k" : "");
+					     like->view.exclude_kernel ? "u"
+					     : like->view.exclude_user ? "k"
+								       : "");
 
 	if (!leader || !canonical)
 		return NULL;
-	leader->encoding = (struct encoding){ .view = like->view, .pmu = like->pmu, .device = like->device, .entry = NO_ENTRY };
+	leader->encoding = (struct encoding){
+		.view = like->view, .pmu = like->pmu, .device = like->device, .entry = NO_ENTRY
+	};
 	leader->encoding.view.canonical = canonical;
 	leader->encoding.view.config[0] = place->way->code;
 	leader->encoding.view.scale = 1;
 	leader->encoding.view.unit = "";
 	leader->encodings[0] = &leader->encoding.view;
 	leader->event.view = (struct tally_event){
-		.name = book->leader_name, .canonical = canonical, .encoding_count = 1, .encodings = leader->encodings,
+		.name = book->leader_name,
+		.canonical = canonical,
+		.encoding_count = 1,
+		.encodings = leader->encodings,
 	};
 	leader->member = (struct tally_member){
-		&leader->event.view, TALLY_NO_INDEX, leader->encodings[0], counter_name(place->counter),
+		&leader->event.view,
+		TALLY_NO_INDEX,
+		leader->encodings[0],
+		counter_name(place->counter),
 	};
 	return &leader->member;
 }
@@ -142,7 +158,8 @@ static bool seat_members(struct layout *layout, struct group *group, struct list
 	if (solution.watchdog.way && !group->is_closed)
 		group->view.watchdog = counter_name(solution.watchdog.counter);
 	if (follower && solution.leader.way &&
-	    !list_push(layout->arena, ordered, new_leader(layout->arena, group->book, follower, &solution.leader)))
+	    !list_push(layout->arena, ordered,
+		       new_leader(layout->arena, group->book, follower, &solution.leader)))
 		return false;
 	for (size_t i = 0; i < count; i++) {
 		const struct placement *place = &solution.placements[solution.order[i]];
@@ -194,7 +211,8 @@ static bool finish_group(struct layout *layout, struct group *group)
 
 static int compare_events(const void *left, const void *right)
 {
-	return ORDER_OF(*(const struct planned_event *const *)left, *(const struct planned_event *const *)right);
+	return ORDER_OF(*(const struct planned_event *const *)left,
+			*(const struct planned_event *const *)right);
 }
 
 /* Adds either the hardware events or Linux's own, which come second so that they can join them. */
@@ -206,10 +224,12 @@ static bool add_members(struct layout *layout, const struct list *events, bool o
 		if (i && planned == events->items[i - 1])
 			continue;
 		for (size_t j = 0; j < planned->event->encoding_count; j++) {
-			const struct encoding *encoding = (const struct encoding *)planned->event->encodings[j];
+			const struct encoding *encoding =
+				(const struct encoding *)planned->event->encodings[j];
 
 			if ((encoding->pmu->kind == TALLY_PMU_KERNEL) == of_kernel &&
-			    !add_member(layout, (size_t)(planned - layout->planner->events), encoding))
+			    !add_member(layout, (size_t)(planned - layout->planner->events),
+					encoding))
 				return false;
 		}
 	}
@@ -250,7 +270,8 @@ bool planner_write_passes(struct planner *planner)
 		const struct unit *unit = planner->units.items[i];
 
 		for (size_t j = 0; j < unit->event_count; j++)
-			if (!list_push(&planner->scratch, &events[unit->pass], &planner->events[unit->events[j]]))
+			if (!list_push(&planner->scratch, &events[unit->pass],
+				       &planner->events[unit->events[j]]))
 				return false;
 	}
 	for (size_t i = 0; i < count; i++)

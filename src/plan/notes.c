@@ -18,12 +18,15 @@ static bool bears_on(const struct rulebook *book, enum assumption_key key)
 }
 
 /* Fills in what was left to the design. False if the key says nothing about these PMUs. */
-static bool resolve(const struct shelf *shelf, enum assumption_key key, struct assumptions *resolved)
+static bool resolve(const struct shelf *shelf, enum assumption_key key,
+		    struct assumptions *resolved)
 {
 	bool bears = false;
 
-	for (const struct rulebook *book = shelf->books; book < shelf->books + shelf->count; book++) {
-		uint8_t general = (uint8_t)bits_count((book->counters | book->barred) & GENERAL_COUNTERS);
+	for (const struct rulebook *book = shelf->books; book < shelf->books + shelf->count;
+	     book++) {
+		uint8_t general =
+			(uint8_t)bits_count((book->counters | book->barred) & GENERAL_COUNTERS);
 
 		if (!bears_on(book, key))
 			continue;
@@ -45,7 +48,8 @@ static bool write_assumptions(const struct shelf *shelf, struct plan *plan)
 
 	for (enum assumption_key key = 0; key < ASSUMPTION_KEYS; key++)
 		if ((resolve(shelf, key, &resolved) || resolved.origins[key] == ORIGIN_GIVEN) &&
-		    !list_push(&plan->arena, &list, assumptions_describe(&resolved, key, &plan->arena)))
+		    !list_push(&plan->arena, &list,
+			       assumptions_describe(&resolved, key, &plan->arena)))
 			return false;
 	plan->view.assumptions = list_items(&list);
 	return true;
@@ -70,7 +74,8 @@ static uint64_t usual_counters(const struct shelf *shelf, const struct rulebook 
 	return usual.counters & GENERAL_COUNTERS;
 }
 
-static bool warn_of_promises(struct planner *planner, const struct rulebook *book, struct list *warnings)
+static bool warn_of_promises(struct planner *planner, const struct rulebook *book,
+			     struct list *warnings)
 {
 	struct arena *arena = &planner->plan->arena;
 	uint64_t usual = usual_counters(planner->shelf, book);
@@ -101,11 +106,13 @@ bool planner_write_notes(struct planner *planner)
 	struct list warnings = { 0 };
 
 	plan->view.exact = true;
-	for (const struct rulebook *book = shelf->books; book < shelf->books + shelf->count; book++) {
+	for (const struct rulebook *book = shelf->books; book < shelf->books + shelf->count;
+	     book++) {
 		plan->view.exact &= !book->assumed;
-		if (book->assumed && !list_push(&plan->arena, &warnings,
-						arena_printf(&plan->arena, "the answer for %s is an assumption: %s",
-							     book->pmu->name, book->assumed)))
+		if (book->assumed &&
+		    !list_push(&plan->arena, &warnings,
+			       arena_printf(&plan->arena, "the answer for %s is an assumption: %s",
+					    book->pmu->name, book->assumed)))
 			return false;
 		if (!warn_of_promises(planner, book, &warnings))
 			return false;

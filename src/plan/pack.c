@@ -31,7 +31,8 @@ static bool pass_has(const struct list *pass, const struct part *part)
 	return false;
 }
 
-static void add_parts(struct packer *packer, struct list *pass, const struct list *parts, bool overlaps)
+static void add_parts(struct packer *packer, struct list *pass, const struct list *parts,
+		      bool overlaps)
 {
 	for (size_t i = 0; i < parts->count; i++)
 		if (!overlaps || !pass_has(pass, parts->items[i]))
@@ -162,7 +163,9 @@ static int compare_needs(const struct unit *a, const struct unit *b)
 		const struct part *theirs = b->parts.items[i];
 
 		order = ORDER_OF(ours->book, theirs->book);
-		order = order ? order : strcmp(ours->instance ? ours->instance : "", theirs->instance ? theirs->instance : "");
+		order = order ? order
+			      : strcmp(ours->instance ? ours->instance : "",
+				       theirs->instance ? theirs->instance : "");
 		order = order ? order : demand_compare(&ours->demand, &theirs->demand);
 	}
 	return order;
@@ -210,8 +213,9 @@ static void first_fit(struct packer *packer)
 	struct unit **units = packing->units;
 
 	for (size_t i = 0; i < packing->unit_count; i++) {
-		bool follows = units[i]->like_previous ||
-			       (i && packer->work <= 0 && units[i]->rank < 2 && !compare_scarcity(units[i - 1], units[i]));
+		bool follows =
+			units[i]->like_previous || (i && packer->work <= 0 && units[i]->rank < 2 &&
+						    !compare_scarcity(units[i - 1], units[i]));
 
 		if (!place_from(packer, units[i], follows ? units[i - 1]->trial : 0)) {
 			packing->stranded = units[i];
@@ -301,7 +305,9 @@ static void search(struct packer *packer, struct step *steps)
 			keep_if_best(packer);
 		} else if (advance(packer, units[depth], first, &steps[depth])) {
 			depth++;
-			first = depth < packing->unit_count && units[depth]->like_previous ? units[depth - 1]->trial : 0;
+			first = depth < packing->unit_count && units[depth]->like_previous
+					? units[depth - 1]->trial
+					: 0;
 			continue;
 		} else if (!depth) {
 			packing->lower_bound = packing->pass_count;

@@ -49,9 +49,10 @@ int parts_of_event(struct shelf *shelf, const struct tally_event *event,
 		const struct rulebook *book = shelf_book(shelf, encoding->pmu);
 
 		if (!book || count == MAX_EVENT_PARTS)
-			return fail(err, TALLY_ERR_USAGE,
-				    "%s is on too many kinds of PMU: an event may have %d, and a plan %d",
-				    event->name, MAX_EVENT_PARTS, MAX_BOOKS);
+			return fail(
+				err, TALLY_ERR_USAGE,
+				"%s is on too many kinds of PMU: an event may have %d, and a plan %d",
+				event->name, MAX_EVENT_PARTS, MAX_BOOKS);
 		struct part *part = &parts[count];
 
 		part->event = event;

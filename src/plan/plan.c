@@ -19,7 +19,8 @@ static int read_event(struct planner *planner, struct planned_event *planned, bo
 	for (int i = 0; i < count; i++) {
 		planned->parts[i] = parts[i];
 		if (!list_push(&planner->scratch, &planner->parts, &planned->parts[i]) ||
-		    (is_repeated && !list_push(&planner->scratch, &planner->repeated, &planned->parts[i])))
+		    (is_repeated &&
+		     !list_push(&planner->scratch, &planner->repeated, &planned->parts[i])))
 			return fail_memory(err);
 	}
 	return 0;
@@ -30,12 +31,14 @@ static int read_events(struct planner *planner, const struct tally_event *const 
 {
 	int status = 0;
 
-	planner->events = arena_new(&planner->scratch, struct planned_event, planner->event_count + 1);
+	planner->events =
+		arena_new(&planner->scratch, struct planned_event, planner->event_count + 1);
 	if (!planner->events)
 		return fail_memory(err);
 	for (size_t i = 0; !status && i < planner->event_count; i++) {
 		planner->events[i].event = events[i];
-		status = read_event(planner, &planner->events[i], i < planner->repeated_events, err);
+		status =
+			read_event(planner, &planner->events[i], i < planner->repeated_events, err);
 	}
 	return status;
 }
@@ -71,8 +74,9 @@ static enum tally_verdict judge(const struct list *parts)
 
 	if (parts_fit(list_items(parts), parts->count, 0, &lane))
 		return TALLY_FITS;
-	return parts_fit(list_items(parts), parts->count, WAIVED_AT_OPEN, &lane) ? TALLY_NEVER_RUNS :
-										  TALLY_REFUSED_AT_OPEN;
+	return parts_fit(list_items(parts), parts->count, WAIVED_AT_OPEN, &lane)
+		       ? TALLY_NEVER_RUNS
+		       : TALLY_REFUSED_AT_OPEN;
 }
 
 static const char *hint_for_unit(const struct planner *planner, const struct unit *unit)
@@ -87,7 +91,8 @@ static bool find_misfit(struct planner *planner)
 {
 	static const struct unit nothing;
 	struct list parts = { 0 };
-	const struct unit *misfit = planner_unit_fits(planner, &nothing, 0, &parts) ? NULL : &nothing;
+	const struct unit *misfit =
+		planner_unit_fits(planner, &nothing, 0, &parts) ? NULL : &nothing;
 
 	for (size_t i = 0; !misfit && i < planner->units.count; i++)
 		if (!planner_unit_fits(planner, planner->units.items[i], WAIVE_PARTNER, &parts))
@@ -159,8 +164,9 @@ static bool split(struct planner *planner)
 	const struct unit *stranded = NULL;
 	struct list parts = { 0 };
 
-	view->lower_bound = bound_passes((struct part *const *)planner->parts.items, planner->parts.count,
-					 planner->repeated.count, &planner->scratch);
+	view->lower_bound =
+		bound_passes((struct part *const *)planner->parts.items, planner->parts.count,
+			     planner->repeated.count, &planner->scratch);
 	if (!view->lower_bound)
 		return false;
 	for (uint64_t left = bits_below((unsigned int)planner->shelf->count); left && !stranded;) {
@@ -183,7 +189,8 @@ static bool write_bundles(struct planner *planner)
 	size_t *passes = arena_new(&planner->plan->arena, size_t, planner->bundle_count + 1);
 
 	for (size_t i = 0; passes && i < planner->bundle_count; i++)
-		passes[i] = planner->bundles[i] && view->pass_count ? planner->bundles[i]->pass : TALLY_NO_INDEX;
+		passes[i] = planner->bundles[i] && view->pass_count ? planner->bundles[i]->pass
+								    : TALLY_NO_INDEX;
 	view->bundle_passes = passes;
 	return passes;
 }
@@ -208,14 +215,16 @@ static int check_options(struct planner *planner, const struct tally_plan_option
 			 struct tally_error *err)
 {
 	if (options->repeated > planner->event_count)
-		return fail(err, TALLY_ERR_USAGE, "%zu events are to be repeated, but the list has %zu",
+		return fail(err, TALLY_ERR_USAGE,
+			    "%zu events are to be repeated, but the list has %zu",
 			    options->repeated, planner->event_count);
 	planner->repeated_events = options->repeated;
 	for (const size_t *const *bundle = options->bundles; bundle && *bundle; bundle++) {
 		for (const size_t *index = *bundle; *index != TALLY_NO_INDEX; index++)
 			if (*index >= planner->event_count)
-				return fail(err, TALLY_ERR_USAGE, "a bundle has event %zu, but the list has %zu",
-					    *index, planner->event_count);
+				return fail(err, TALLY_ERR_USAGE,
+					    "a bundle has event %zu, but the list has %zu", *index,
+					    planner->event_count);
 		planner->bundle_count++;
 	}
 	return 0;
@@ -231,7 +240,8 @@ int plan_new(const struct image *image, const struct assumptions *assumptions,
 		.shelf = shelf_new(image, assumptions),
 		.event_count = count,
 	};
-	int status = planner.plan && planner.shelf ? check_options(&planner, options, err) : fail_memory(err);
+	int status = planner.plan && planner.shelf ? check_options(&planner, options, err)
+						   : fail_memory(err);
 
 	if (!status)
 		status = read_events(&planner, events, err);

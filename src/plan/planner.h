@@ -14,7 +14,7 @@ struct planned_event {
 	const struct tally_event *event;
 	struct part *parts;
 	size_t part_count;
-	bool is_bundled; /* some bundle brings it into a pass */
+	bool is_bundled;	   /* some bundle brings it into a pass */
 	const size_t *last_bundle; /* that named it */
 };
 

@@ -4,10 +4,13 @@
 const char *counter_name(unsigned int counter)
 {
 	static const char names[COUNTER_VIRTUAL][8] = {
-		"0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15",
-		"16", "17", "18", "19", "20", "21", "22", "23", "24", "25", "26", "27", "28", "29", "30", "31",
-		"fixed0", "fixed1", "fixed2", "fixed3", "fixed4", "fixed5", "fixed6", "fixed7", "fixed8",
-		"fixed9", "fixed10", "fixed11", "fixed12", "fixed13", "fixed14", "fixed15",
+		"0",	   "1",	      "2",	 "3",	    "4",       "5",	  "6",
+		"7",	   "8",	      "9",	 "10",	    "11",      "12",	  "13",
+		"14",	   "15",      "16",	 "17",	    "18",      "19",	  "20",
+		"21",	   "22",      "23",	 "24",	    "25",      "26",	  "27",
+		"28",	   "29",      "30",	 "31",	    "fixed0",  "fixed1",  "fixed2",
+		"fixed3",  "fixed4",  "fixed5",	 "fixed6",  "fixed7",  "fixed8",  "fixed9",
+		"fixed10", "fixed11", "fixed12", "fixed13", "fixed14", "fixed15",
 	};
 
 	return counter < COUNTER_VIRTUAL ? names[counter] : NULL;
@@ -28,15 +31,17 @@ void text_add_counters(struct text *text, uint64_t counters)
 		text_add_bits(text, general);
 	}
 	if (fixed) {
-		text_printf(text, "%sfixed counter%s ", general ? " and " : "", plural(bits_count(fixed)));
+		text_printf(text, "%sfixed counter%s ", general ? " and " : "",
+			    plural(bits_count(fixed)));
 		text_add_bits(text, fixed);
 	}
 }
 
 static void add_number(struct text *text, size_t number)
 {
-	static const char *const words[] = { "no", "one", "two", "three", "four", "five", "six",
-					     "seven", "eight", "nine", "ten", "eleven", "twelve" };
+	static const char *const words[] = { "no",   "one",    "two",	"three", "four",
+					     "five", "six",    "seven", "eight", "nine",
+					     "ten",  "eleven", "twelve" };
 
 	if (number < COUNT_OF(words))
 		text_add(text, words[number]);
@@ -87,11 +92,13 @@ static uint64_t disputed_registers(const struct lane *lane)
 	for (size_t i = 0; i < lane->count; i++) {
 		const struct demand *demand = lane->demands[i];
 
-		for (const struct way *way = demand->ways; way < demand->ways + demand->way_count; way++) {
+		for (const struct way *way = demand->ways; way < demand->ways + demand->way_count;
+		     way++) {
 			for (unsigned int claim = 0; claim < way->claim_count; claim++) {
 				uint64_t bit = UINT64_C(1) << way->registers[claim];
 
-				if (seen & bit && values[way->registers[claim]] != way->values[claim])
+				if (seen & bit &&
+				    values[way->registers[claim]] != way->values[claim])
 					disputed |= bit;
 				seen |= bit;
 				values[way->registers[claim]] = way->values[claim];
@@ -146,8 +153,10 @@ static void explain_halving(const struct lane *lane, struct text *text)
 	add_number(text, general / 2);
 	text_add(text, " of the ");
 	add_number(text, general);
-	text_printf(text, " general counters: with SMT on, Linux halves them to work around an erratum of %s",
-		    event_with(lane, WAY_HALVES));
+	text_printf(
+		text,
+		" general counters: with SMT on, Linux halves them to work around an erratum of %s",
+		event_with(lane, WAY_HALVES));
 }
 
 static void explain_pairs(const struct lane *lane, uint64_t reach, struct text *text)
@@ -155,13 +164,16 @@ static void explain_pairs(const struct lane *lane, uint64_t reach, struct text *
 	size_t pairs = 0;
 
 	for (size_t i = 0; i < lane->count; i++)
-		pairs += lane->demands[i]->ways[lane->demands[i]->way_count - 1].flags & WAY_PAIR ? 1 : 0;
+		pairs += lane->demands[i]->ways[lane->demands[i]->way_count - 1].flags & WAY_PAIR
+				 ? 1
+				 : 0;
 	if (lane->count == 1) {
 		text_add(text, " takes a pair of counters");
 	} else if (pairs == lane->count) {
 		text_add(text, " take a pair of counters each");
 	} else if (pairs == 1) {
-		text_printf(text, ", of which %s takes a pair of counters,", event_with(lane, WAY_PAIR));
+		text_printf(text, ", of which %s takes a pair of counters,",
+			    event_with(lane, WAY_PAIR));
 	} else {
 		text_add(text, ", of which ");
 		add_number(text, pairs);
@@ -183,12 +195,16 @@ static void explain_counters(const struct lane *lane, struct text *text)
 	} else if (event_with(lane, WAY_APART)) {
 		text_add(text, " both need the one instruction-based sampling unit");
 	} else if (event_with(lane, WAY_NEEDS_LEADER)) {
-		text_printf(text, lane->count == 1 ? " needs %s as its leader, whose counter is absent" :
-				  bits_count(reach) == 1 ? " are the same share of %s, which a group can read only once" :
-				  " both need the counter of %s, which has to lead top-down events without sampling",
-			    book->leader_name);
+		text_printf(
+			text,
+			lane->count == 1 ? " needs %s as its leader, whose counter is absent"
+			: bits_count(reach) == 1
+				? " are the same share of %s, which a group can read only once"
+				: " both need the counter of %s, which has to lead top-down events without sampling",
+			book->leader_name);
 	} else {
-		text_add(text, lane->count == 2 && bits_count(reach) == 1 ? " both need " : " can use only ");
+		text_add(text, lane->count == 2 && bits_count(reach) == 1 ? " both need "
+									  : " can use only ");
 		text_add_counters(text, reach);
 	}
 	if (event_with(lane, WAY_WASTES) && bits_count(reach) >= lane->count)
@@ -212,7 +228,9 @@ void conflict_explain(const struct lane *lane, struct text *text)
 		return;
 	}
 	if (lane_fits(lane, WAIVE_PARTNER | WAIVE_ORDER))
-		text_add(text, " fit only if one takes its alternative code, which Linux cannot arrange beside L2/L3 events");
+		text_add(
+			text,
+			" fit only if one takes its alternative code, which Linux cannot arrange beside L2/L3 events");
 	else if (lane_fits(lane, WAIVE_PARTNER | WAIVE_REGISTERS))
 		explain_registers(lane, text);
 	else if (lane_fits(lane, WAIVE_PARTNER | WAIVE_HALVING))

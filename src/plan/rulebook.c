@@ -20,7 +20,8 @@ static const struct image_rule_table *find_table(const struct rulebook *book, co
 	uint32_t hash = name_hash(text_span(&name));
 
 	for (uint32_t i = 0; i < image_count(book->image, SECTION_RULE_TABLES); i++)
-		if (tables[i].hash == hash && !strcmp(image_text(book->image, tables[i].name), buffer))
+		if (tables[i].hash == hash &&
+		    !strcmp(image_text(book->image, tables[i].name), buffer))
 			return &tables[i];
 	return NULL;
 }
@@ -37,8 +38,9 @@ static const struct image_rule_table *choose_table(const struct rulebook *book)
 	if (!table)
 		table = find_table(book, pmu->design, NULL);
 	if (!table)
-		table = find_table(book, pmu->record || pmu->kind == TALLY_PMU_CORE ? "unknown" : "unlisted",
-				   NULL);
+		table = find_table(
+			book, pmu->record || pmu->kind == TALLY_PMU_CORE ? "unknown" : "unlisted",
+			NULL);
 	return table;
 }
 
@@ -68,9 +70,9 @@ static void take_rule(struct reading *reading, const struct image_rule *rule)
 	switch (rule->kind) {
 	case RULE_COUNTERS:
 		if (!book->counters)
-			book->counters = rule->flags & WAY_VENDOR ?
-						 counters_of_events(book->pmu, rule->value) :
-						 rule->value;
+			book->counters = rule->flags & WAY_VENDOR
+						 ? counters_of_events(book->pmu, rule->value)
+						 : rule->value;
 		break;
 	case RULE_WITHOUT:
 		book->barred |= rule->value;
@@ -100,7 +102,8 @@ static void read_table(struct reading *reading, const struct image_rule_table *t
 	const struct image_rule *rule = book_rules(book) + table->rules.first;
 
 	for (uint32_t left = table->rules.count; left; left--, rule++) {
-		if (rule->kind >= RULE_REFUSE || !rule_applies(rule, book_terms(book), &reading->subject))
+		if (rule->kind >= RULE_REFUSE ||
+		    !rule_applies(rule, book_terms(book), &reading->subject))
 			continue;
 		if (rule->kind == RULE_USE)
 			read_table(reading, &book_tables(book)[rule->value]);
@@ -184,7 +187,8 @@ void rulebook_bar(struct rulebook *book, uint64_t counters, uint64_t registers)
 
 static const struct image_register *register_at(const struct rulebook *book, unsigned int number)
 {
-	return image_record(book->image, SECTION_RULE_REGISTERS, book->table->registers.first + number);
+	return image_record(book->image, SECTION_RULE_REGISTERS,
+			    book->table->registers.first + number);
 }
 
 const char *rulebook_register_name(const struct rulebook *book, unsigned int number)
@@ -217,7 +221,8 @@ static bool table_heeds(const struct rulebook *book, const struct image_rule_tab
 		for (uint32_t i = 0; i < rule->condition.count; i++)
 			if (terms[i].word == WORD_SITUATION && terms[i].mask & situation)
 				return true;
-		if (rule->kind == RULE_USE && table_heeds(book, &book_tables(book)[rule->value], situation))
+		if (rule->kind == RULE_USE &&
+		    table_heeds(book, &book_tables(book)[rule->value], situation))
 			return true;
 	}
 	return false;

@@ -112,7 +112,8 @@ static inline uint64_t demand_registers(const struct demand *demand, unsigned in
 	uint64_t registers = 0;
 
 	for (const struct way *way = demand->ways; way < demand->ways + demand->way_count; way++) {
-		if (claim >= way->claim_count || way->values[claim] != demand->ways[0].values[claim])
+		if (claim >= way->claim_count ||
+		    way->values[claim] != demand->ways[0].values[claim])
 			return 0;
 		registers |= UINT64_C(1) << way->registers[claim];
 	}

@@ -13,7 +13,7 @@ struct tally_set {
 	struct set_member {
 		const struct tally_event *event;
 		size_t part_count;
-	} *members;
+	} * members;
 	struct part *parts;	  /* the members', in order */
 	const struct part **list; /* points at each of them */
 };
@@ -67,7 +67,8 @@ static int append(struct tally_set *set, const struct tally_event *event, struct
 	if (!event)
 		return fail(err, TALLY_ERR_USAGE, "an event for the set is NULL");
 	if (extent->events == set->capacity || extent->parts > set->capacity * PARTS_PER_EVENT)
-		return fail(err, TALLY_ERR_USAGE, "the set was made for %zu events, and is full", set->capacity);
+		return fail(err, TALLY_ERR_USAGE, "the set was made for %zu events, and is full",
+			    set->capacity);
 	int count = parts_of_event(set->shelf, event, set->parts + extent->parts, err);
 
 	if (count < 0)
@@ -138,7 +139,8 @@ int tally_set_add(struct tally_set *set, const struct tally_event *const *events
 	return status;
 }
 
-int tally_set_remove(struct tally_set *set, const struct tally_event *event, struct tally_error *err)
+int tally_set_remove(struct tally_set *set, const struct tally_event *event,
+		     struct tally_error *err)
 {
 	size_t index = 0;
 	size_t first = 0;
@@ -153,7 +155,9 @@ int tally_set_remove(struct tally_set *set, const struct tally_event *event, str
 
 	set->event_count--;
 	set->part_count -= count;
-	memmove(set->members + index, set->members + index + 1, (set->event_count - index) * sizeof(*set->members));
-	memmove(set->parts + first, set->parts + first + count, (set->part_count - first) * sizeof(*set->parts));
+	memmove(set->members + index, set->members + index + 1,
+		(set->event_count - index) * sizeof(*set->members));
+	memmove(set->parts + first, set->parts + first + count,
+		(set->part_count - first) * sizeof(*set->parts));
 	return 0;
 }

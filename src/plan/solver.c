@@ -28,7 +28,7 @@ struct search {
 	const struct rulebook *book;
 	unsigned int waivers;
 	bool needs_partner; /* some event does, whichever way it takes */
-	uint64_t settled; /* the counters that solver_assign() has given away */
+	uint64_t settled;   /* the counters that solver_assign() has given away */
 	unsigned int count;
 	struct candidate candidates[MAX_COUNTERS + 2]; /* with the watchdog and the leader */
 	struct matching matching;
@@ -115,7 +115,8 @@ static bool moved_for_the_needy(const struct search *search, const struct candid
 {
 	struct search trial = { .book = search->book, .waivers = search->waivers | WAIVE_ORDER };
 
-	for (const struct candidate *at = search->candidates; at < search->candidates + search->count; at++) {
+	for (const struct candidate *at = search->candidates;
+	     at < search->candidates + search->count; at++) {
 		if (way_on_trial(at)->flags & WAY_NEEDS_PARTNER)
 			continue;
 		trial.candidates[trial.count++] = (struct candidate){
@@ -134,8 +135,10 @@ static bool moved_for_the_needy(const struct search *search, const struct candid
  */
 static bool codes_can_settle(const struct search *search)
 {
-	for (const struct candidate *at = search->candidates; at < search->candidates + search->count; at++)
-		if (way_on_trial(at)->code != at->demand->ways[0].code && moved_for_the_needy(search, at))
+	for (const struct candidate *at = search->candidates;
+	     at < search->candidates + search->count; at++)
+		if (way_on_trial(at)->code != at->demand->ways[0].code &&
+		    moved_for_the_needy(search, at))
 			return false;
 	return true;
 }
@@ -197,7 +200,8 @@ static bool descend(struct search *search, unsigned int depth, struct state stat
 	struct candidate *candidate = &search->candidates[depth];
 	unsigned int seats = search->matching.seat_count;
 
-	for (candidate->way = candidate->first_way; candidate->way < candidate->end_way; candidate->way++) {
+	for (candidate->way = candidate->first_way; candidate->way < candidate->end_way;
+	     candidate->way++) {
 		const struct way *way = way_on_trial(candidate);
 		uint64_t counters = way->counters & candidate->counters;
 		struct state next = { state.registers, state.flags | way->flags };
@@ -205,9 +209,9 @@ static bool descend(struct search *search, unsigned int depth, struct state stat
 		if (!(search->waivers & WAIVE_REGISTERS) &&
 		    !take_registers(way, &next.registers, search->values))
 			continue;
-		if (way->flags & WAY_PAIR ?
-			    try_pairs(search, depth, counters, next) :
-			    add_seat(&search->matching, counters) && descend(search, depth + 1, next))
+		if (way->flags & WAY_PAIR ? try_pairs(search, depth, counters, next)
+					  : add_seat(&search->matching, counters) &&
+						    descend(search, depth + 1, next))
 			return true;
 		keep_seats(&search->matching, seats);
 	}
@@ -273,8 +277,10 @@ static struct placement settle(struct search *search, struct candidate *candidat
 	for (uint8_t way = 0; way < demand->way_count; way++) {
 		candidate->first_way = way;
 		candidate->end_way = way + 1;
-		for (uint64_t left = demand->ways[way].counters; left; left &= ~candidate->counters) {
-			unsigned int counter = bits_lowest(left & FIXED_COUNTERS ? left & FIXED_COUNTERS : left);
+		for (uint64_t left = demand->ways[way].counters; left;
+		     left &= ~candidate->counters) {
+			unsigned int counter =
+				bits_lowest(left & FIXED_COUNTERS ? left & FIXED_COUNTERS : left);
 
 			candidate->counters = BIT(counter);
 			if (!(search->settled & candidate->counters) && run(search)) {
@@ -335,8 +341,9 @@ static void order_for_registers(const struct demand *const *demands, unsigned in
 	for (uint8_t *order = solution->order; count; count--, order++) {
 		unsigned int next = 0;
 
-		while (next < count && !would_get_its_way(demands[order[next]],
-							  solution->placements[order[next]].way, in_use, values))
+		while (next < count &&
+		       !would_get_its_way(demands[order[next]],
+					  solution->placements[order[next]].way, in_use, values))
 			next++;
 		next %= count; /* the others are pushed on by counters, not by registers */
 		uint8_t chosen = order[next];
@@ -365,7 +372,8 @@ static void choose_order(const struct rulebook *book, const struct demand *const
 		else if (book->in_order)
 			keys[i] = turn_of(book, demands[i]);
 		else
-			keys[i] = solution->placements[i].way->code == demands[i]->ways[0].code ? 1 : 2;
+			keys[i] = solution->placements[i].way->code == demands[i]->ways[0].code ? 1
+												: 2;
 	}
 	sort_by_key(solution->order, keys, count);
 	if (!book->is_bare && !book->in_order)

@@ -28,7 +28,7 @@ struct placement {
 struct solution {
 	struct placement placements[MAX_COUNTERS]; /* by the demands' index */
 	struct placement watchdog;
-	struct placement leader; /* the rulebook's, if it had to be added; it is opened first */
+	struct placement leader;     /* the rulebook's, if it had to be added; it is opened first */
 	uint8_t order[MAX_COUNTERS]; /* the demands' indexes, in an order in which they open */
 };
 

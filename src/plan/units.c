@@ -10,7 +10,8 @@ bool planner_unit_fits(struct planner *planner, const struct unit *unit, unsigne
 	list_truncate(parts, 0);
 	for (size_t i = 0; i < COUNT_OF(sources); i++)
 		for (size_t j = 0; j < sources[i]->count; j++)
-			planner->out_of_memory |= !list_push(&planner->scratch, parts, sources[i]->items[j]);
+			planner->out_of_memory |=
+				!list_push(&planner->scratch, parts, sources[i]->items[j]);
 	return parts_fit(list_items(parts), parts->count, waivers, &lane);
 }
 
@@ -83,15 +84,18 @@ bool planner_make_units(struct planner *planner, const size_t *const *bundles)
 		return false;
 	for (size_t i = 0; i < planner->event_count; i++)
 		indexes[i] = i;
-	for (size_t first = planner->repeated_events, end; first < planner->event_count; first = end) {
+	for (size_t first = planner->repeated_events, end; first < planner->event_count;
+	     first = end) {
 		size_t group = planner->events[first].event->group;
 
 		end = first + 1;
-		while (group && end < planner->event_count && planner->events[end].event->group == group)
+		while (group && end < planner->event_count &&
+		       planner->events[end].event->group == group)
 			end++;
 		if (end == first + 1 && planner->events[first].is_bundled)
 			continue;
-		if (!list_push(&planner->scratch, &planner->units, new_unit(planner, indexes + first, end - first)))
+		if (!list_push(&planner->scratch, &planner->units,
+			       new_unit(planner, indexes + first, end - first)))
 			return false;
 	}
 	return true;
