@@ -2,6 +2,7 @@
 #include "catalog/name.h"
 
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+#define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
 /* The top bit of each byte of `word` that lies in low..high, which are ASCII. */
 static uint64_t bytes_within(uint64_t word, unsigned int low, unsigned int high)
@@ -21,42 +22,54 @@ static uint64_t fold(uint64_t word)
 	return word ^ (capitals * ('a' ^ 'A')) ^ (colons * (':' ^ '.'));
 }
 
-/* The word at `offset`. The last word overlaps the one before it, so no byte beyond is read. */
-static inline uint64_t word_at(const char *name, size_t length, size_t offset)
+static uint64_t word_at(const char *bytes)
+{
+	uint64_t word;
+
+	memcpy(&word, bytes, sizeof(word));
+	return word;
+}
+
+/* A name's last word overlaps the one before it, so that no byte beyond the name is read. */
+static inline uint64_t last_word(const char *name, size_t length)
 {
 	uint64_t word = 0;
 
-	if (length >= sizeof(word)) {
-		size_t last = length - sizeof(word);
-
-		memcpy(&word, name + (offset < last ? offset : last), sizeof(word));
-		return word;
-	}
+	if (length >= sizeof(word))
+		return word_at(name + length - sizeof(word));
 	for (size_t i = 0; i < length; i++)
 		word = word << 8 | (unsigned char)name[i];
 	return word;
+}
+
+/*
+ * Dropping the bits in which equal characters can differ is much cheaper than folding them. It
+ * also makes a few others alike, such as 0 and 4, which costs those names a second probe.
+ */
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+	hash = (hash ^ (word & ~EACH_BYTE(('a' ^ 'A') | (':' ^ '.')))) * GOLDEN_RATIO;
+	return hash ^ hash >> 32;
 }
 
 uint32_t name_hash(struct span name)
 {
 	uint64_t hash = name.length;
 
-	for (size_t offset = 0; offset < name.length; offset += sizeof(uint64_t)) {
-		hash = (hash ^ fold(word_at(name.start, name.length, offset))) *
-		       UINT64_C(0x9e3779b97f4a7c15);
-		hash ^= hash >> 32;
-	}
-	return (uint32_t)(hash * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+	for (size_t offset = 0; offset + sizeof(uint64_t) < name.length; offset += sizeof(uint64_t))
+		hash = mix(hash, word_at(name.start + offset));
+	return (uint32_t)(mix(hash, last_word(name.start, name.length)) * GOLDEN_RATIO >> 32);
+}
+
+static inline bool words_equal(uint64_t left, uint64_t right)
+{
+	return left == right || fold(left) == fold(right);
 }
 
 bool name_equal(const char *a, const char *b, size_t length)
 {
-	for (size_t offset = 0; offset < length; offset += sizeof(uint64_t)) {
-		uint64_t left = word_at(a, length, offset);
-		uint64_t right = word_at(b, length, offset);
-
-		if (left != right && fold(left) != fold(right))
+	for (size_t offset = 0; offset + sizeof(uint64_t) < length; offset += sizeof(uint64_t))
+		if (!words_equal(word_at(a + offset), word_at(b + offset)))
 			return false;
-	}
-	return true;
+	return words_equal(last_word(a, length), last_word(b, length));
 }
