@@ -5,12 +5,11 @@
 #include <unistd.h>
 
 #include "base/embed.h"
-#include "cli/cli.h"
-#include "cli/table.h"
 #include "data/bundle.h"
 #include "host/pack.h"
 #include "import/compile.h"
 #include "import/readers.h"
+#include "import/stack.h"
 
 EMBED(bundle);
 
@@ -26,142 +25,63 @@ static void show_progress(double share)
 	fflush(stderr);
 }
 
-/* What a CPU of the pack adds to the built-in catalogue. */
-struct gain {
-	const struct cpu_recipe *cpu;
-	size_t events;
-	size_t new_events;
-};
-
-static const struct tally_catalog *list_built_in(const struct cpu_recipe *cpu,
-						 struct tally_context **context)
+static int compile_source(struct cli *cli, const char *from, struct compiler *compiler,
+			  struct image *image)
 {
-	struct tally_context_options options = { sizeof(options), TALLY_IGNORE_ENVIRONMENT,
-						 cpu->name };
-	const struct tally_catalog *catalog = NULL;
+	struct source_data *source = make(&cli->arena, struct source_data);
+	struct span bytes;
 
-	if (!cpu->is_new && tally_context_open(&options, context, NULL) == 0)
-		tally_catalog_list(*context, TALLY_LIST_EVENTS, &catalog, NULL);
-	return catalog;
-}
-
-static struct span event_key(struct arena *arena, const char *pmu, const char *name)
-{
-	bool is_hybrid_core = strncmp(pmu, "cpu_", strlen("cpu_")) == 0;
-
-	return span_of(keep_lowered(
-		arena,
-		span_of(need(arena_printf(arena, "%s/%s", is_hybrid_core ? pmu : "", name)))));
-}
-
-static struct gain gain_of(const struct cpu_recipe *cpu)
-{
-	struct gain gain = { cpu };
-	struct arena arena = { 0 };
-	struct map known = { 0 };
-	struct tally_context *context = NULL;
-	const struct tally_catalog *catalog = list_built_in(cpu, &context);
-
-	for (size_t i = 0; catalog && catalog->entries[i]; i++)
-		*map_at(&arena, &known,
-			event_key(&arena, catalog->entries[i]->pmu, catalog->entries[i]->name)) = 1;
-	EACH(const struct unit, unit, &cpu->model->units) {
-		gain.events += unit->facts.count;
-		EACH(const struct fact, fact, &unit->facts)
-			gain.new_events +=
-				!map_get(&known, event_key(&arena, unit->name, fact->name));
-	}
-	tally_catalog_free(catalog);
-	tally_context_close(context);
-	arena_free(&arena);
-	return gain;
-}
-
-static void print_json(struct cli *cli, const struct compiler *compiler, const char *path)
-{
-	struct json json = cli_json(cli, stdout);
-
-	json_string(&json, "pack", path);
-	json_string(&json, "source", compiler->source->name);
-	json_unsigned(&json, "metric_count", compiler->metric_count);
-	json_begin_array(&json, "cpus");
-	EACH(const struct cpu_recipe, cpu, &compiler->cpus) {
-		struct gain gain = gain_of(cpu);
-
-		json_begin_object(&json, NULL);
-		json_string(&json, "name", cpu->name);
-		json_bool(&json, "new", cpu->is_new);
-		json_unsigned(&json, "event_count", gain.events);
-		json_unsigned(&json, "new_event_count", gain.new_events);
-		json_end_object(&json);
-	}
-	json_end_array(&json);
-	json_begin_array(&json, "skipped");
-	EACH(const struct omission, omission, &compiler->source->omissions) {
-		json_begin_object(&json, NULL);
-		json_string(&json, "reason", omission->reason);
-		json_unsigned(&json, "count", omission->count);
-		json_string(&json, "example", omission->example);
-		json_end_object(&json);
-	}
-	json_end_array(&json);
-	json_end_object(&json);
-}
-
-static void print_report(const struct compiler *compiler, const char *path)
-{
-	struct table table = { .columns = "lrw", .indent = 2 };
-	char first[GROUPED_SIZE];
-	char second[GROUPED_SIZE];
-
-	printf("From %s: %s events and %s metrics of %zu CPUs.\n", compiler->source->name,
-	       grouped(compiler->event_count, first), grouped(compiler->metric_count, second),
-	       compiler->cpus.count);
-	EACH(const struct cpu_recipe, cpu, &compiler->cpus) {
-		struct gain gain = gain_of(cpu);
-
-		if (!gain.new_events)
-			continue;
-		table_add(&table, STYLE_NAME, cpu->name);
-		table_add(&table, STYLE_PLAIN, grouped(gain.new_events, first));
-		table_add(&table, cpu->is_new ? STYLE_GOOD : STYLE_PLAIN,
-			  cpu->is_new ? "events, a new CPU" : "new events");
-	}
-	puts(table.cells.count ? "\nAdded:" : "\nEvery event was known already.");
-	table_print(&table, stdout);
-	table.columns = "rw";
-	EACH(const struct omission, omission, &compiler->source->omissions) {
-		table_add(&table, STYLE_PLAIN, grouped(omission->count, first));
-		table_printf(&table, STYLE_PLAIN, "%s, such as %s", omission->reason,
-			     omission->example);
-	}
-	if (table.cells.count)
-		puts("\nSkipped:");
-	table_print(&table, stdout);
-	printf("\nWrote %s.\n", path);
-}
-
-static int import(struct cli *cli, const char *from, const char *path)
-{
-	struct files data = { &cli->arena };
-	struct compiler compiler = { &cli->arena, &data };
-	struct source_data source;
-	struct span image;
-
-	files_read_bundle(&data, (struct span){ bundle_start, EMBEDDED_SIZE(bundle) });
 	show_progress(0);
-	int status = source_read(&cli->arena, from, show_progress, &source, &cli->err);
+	int status = source_read(&cli->arena, from, show_progress, source, &cli->err);
 
 	if (isatty(STDERR_FILENO))
 		fputs("\r\033[K", stderr);
 	fflush(stderr);
-	if (status || compile_pack(&compiler, &source, &image, &cli->err) != 0 ||
-	    file_replace(path, image, &cli->err) != 0)
+	if (!status)
+		status = compile_pack(compiler, source, &bytes, &cli->err);
+	return status ? status : image_open(image, bytes.start, bytes.length, &cli->err);
+}
+
+/* The user has one pack, so it keeps what earlier imports put there. */
+static int read_layers(struct cli *cli, const char *path, struct list *layers)
+{
+	struct tally_error refusal = TALLY_ERROR_INIT;
+	struct span bytes;
+
+	if (access(path, F_OK) != 0 ||
+	    (pack_map(path, &bytes, &refusal) == 0 &&
+	     layers_open(bytes, true, &cli->arena, layers, &refusal) == 0))
+		return 0;
+	error_set(&cli->err, TALLY_ERR_FILE, "cannot add to the pack %s: %s", path,
+		  refusal.message);
+	error_hint(&cli->err, "--fresh replaces it");
+	return TALLY_ERR_FILE;
+}
+
+static int import(struct cli *cli, const char *path, bool keeps_layers)
+{
+	struct files data = { &cli->arena };
+	struct list compilers = { 0 };
+	struct list layers = { 0 };
+	struct span pack;
+
+	files_read_bundle(&data, (struct span){ bundle_start, EMBEDDED_SIZE(bundle) });
+	if (keeps_layers && read_layers(cli, path, &layers) != 0)
 		return cli_fail(cli);
-	if (cli->json)
-		print_json(cli, &compiler, path);
-	else
-		print_report(&compiler, path);
+	EACH(const char, from, &cli->arguments) {
+		struct compiler *compiler = make(&cli->arena, struct compiler);
+		struct image *image = make(&cli->arena, struct image);
+
+		*compiler = (struct compiler){ &cli->arena, &data };
+		if (compile_source(cli, from, compiler, image) != 0)
+			return cli_fail(cli);
+		append(&cli->arena, &compilers, compiler);
+		stack_push(&cli->arena, &layers, image);
+	}
+	if (stack_write(&cli->arena, &layers, &pack, &cli->err) != 0 ||
+	    file_replace(path, pack, &cli->err) != 0)
+		return cli_fail(cli);
+	import_report(cli, &compilers, &layers, path);
 	return EXIT_DONE;
 }
 
@@ -171,24 +91,28 @@ static int run(struct cli *cli)
 	char buffer[PATH_MAX];
 	struct text users = TEXT_IN(buffer);
 
-	if (cli->arguments.count != 1)
-		return cli_fail_usage(cli, NULL, "name one source: a folder or an archive");
-	if (!path && !pack_name_users(&users))
+	if (!cli->arguments.count)
+		return cli_fail_usage(cli, "name a folder or an archive", "no source is given");
+	if (path)
+		return import(cli, path, false);
+	if (!pack_name_users(&users))
 		return cli_fail_usage(cli, "set HOME, or name the pack with -o",
 				      "there is no data folder to install the pack in");
-	return import(cli, cli->arguments.items[0], path ? path : buffer);
+	return import(cli, buffer, !cli_flag(cli, "fresh"));
 }
 
 static const struct command command = {
 	.name = "import",
-	.arguments = "SOURCE",
+	.arguments = "SOURCE...",
 	.summary = IMPORT_SUMMARY,
 	.details =
 		"SOURCE is a folder or an archive: Linux's source, Intel's perfmon repository or Arm's\n"
-		"data repository, whole or in part. Without -o the pack is installed for this user.",
+		"data repository, whole or in part. Without -o it is added to this user's pack.\n"
+		"Where sources differ, the one imported last wins.",
 	.options =
 		(const struct cli_option[]){
 			{ "output", 'o', "PACK", "write this file, to be named in TALLY_PACKS" },
+			{ "fresh", 0, NULL, "drop what this user imported before" },
 			{ NULL },
 		},
 	.run = run,

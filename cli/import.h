@@ -1,7 +1,13 @@
-/* The part of `tally import` that both of its programs need. */
+/* `tally import`, which is two programs. */
 #ifndef TALLY_CLI_IMPORT_H
 #define TALLY_CLI_IMPORT_H
 
+#include "cli/cli.h"
+
 #define IMPORT_SUMMARY "Make a pack of newer CPUs, descriptions and metrics from their sources"
+
+/* The lists hold a struct compiler for each source, and a struct image for each layer. */
+void import_report(struct cli *cli, const struct list *compilers, const struct list *layers,
+		   const char *path);
 
 #endif

@@ -22,7 +22,8 @@ command_sources = files(
 
 origin = '$ORIGIN/..' / get_option('libdir')
 
-tally_import_exe = executable('tally-import', 'import.c', '../src/host/pack.c', bundle_header,
+tally_import_exe = executable('tally-import', 'import.c', 'import_report.c', '../src/host/pack.c',
+  bundle_header,
   c_args: '-DTALLY_DATADIR=""',
   link_with: cli_support,
   dependencies: [import_dep, libtally_dep, system_deps],

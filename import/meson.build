@@ -15,6 +15,7 @@ compiler_sources = files(
   'memory.c',
   'rule_terms.c',
   'source.c',
+  'stack.c',
   'tables.c',
 )
 
@@ -32,6 +33,7 @@ reader_sources = files(
 shared_sources = base_sources + files(
   '../src/catalog/cpu_id.c',
   '../src/catalog/image.c',
+  '../src/catalog/layers.c',
   '../src/catalog/name.c',
 )
 

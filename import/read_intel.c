@@ -1,4 +1,5 @@
 /* Intel's perfmon repository: a mapfile that gives each identifier its files. */
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "import/ids.h"
@@ -128,6 +129,24 @@ static const char *model_name(const struct reader *reader, const struct variant 
 	return is_taken ? need(arena_printf(arena, "%s-%" PRIx64, name, id->low[1])) : name;
 }
 
+/* Intel's files have no title for a model: "pantherlake" becomes "Intel Panther Lake". */
+static const char *title_of(struct arena *arena, const char *name)
+{
+	static const char *const places[] = { "Lake", "Forest", "Rapids", "Ridge" };
+	int first = toupper((unsigned char)name[0]);
+	const char *rest = name + (name[0] != '\0');
+
+	for (size_t i = 0; i < COUNT_OF(places); i++) {
+		const char *place = strcasestr(rest, places[i]);
+
+		if (place)
+			return need(arena_printf(arena, "Intel %c%.*s %s%s", first,
+						 (int)(place - rest), rest, places[i],
+						 place + strlen(places[i])));
+	}
+	return need(arena_printf(arena, "Intel %c%s", first, rest));
+}
+
 static int read_events(const struct reader *reader, struct model *model, const struct map_row *row,
 		       const struct file *file, struct tally_error *err)
 {
@@ -159,7 +178,7 @@ static int read_variant(const struct reader *reader, const struct variant *varia
 	path = span_skip(path, path.start[0] == '/');
 	span_split(&path, '/', &folder);
 	model->ids = variant->ids;
-	model->title = need(arena_printf(arena, "Intel %.*s", SPAN_ARGS(folder)));
+	model->title = title_of(arena, model->name);
 	if (!strchr(model->name, '-'))
 		model->alias = keep_lowered(arena, folder);
 	EACH(const struct map_row, row, &variant->rows) {

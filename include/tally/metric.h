@@ -26,20 +26,23 @@ struct tally_metric {
 	const char *formula; /* as its author wrote it */
 	const char *unit;    /* "" for a plain number */
 	const char *const *groups;
-	const char *approximation; /* what it misses or adds; NULL if nothing is known to be amiss */
-	const char *threshold;	   /* a formula that holds if the value deserves a look; or NULL */
-	const char *parent; /* in a top-down tree the `name` above it, "" at the top; else NULL */
+	const char
+		*approximation; /* what it misses or adds; NULL if nothing is known to be amiss */
+	const char *threshold;	/* a formula that holds if the value deserves a look; or NULL */
+	const char *parent;  /* in a top-down tree the `name` above it, "" at the top; else NULL */
 	const char *refusal; /* why this CPU cannot compute it, or NULL */
 	enum tally_metric_origin origin;
 	bool preset; /* a count under one of PAPI's standard names */
 
 	/* The rest is filled only in a list of events, and only if there is no refusal. */
 	size_t event_count;
-	const size_t *events;  /* indexes into that list */
-	const double *weights; /* of each of `events`, if the value is their weighted sum; or NULL */
+	const size_t *events; /* indexes into that list */
+	const double
+		*weights; /* of each of `events`, if the value is their weighted sum; or NULL */
 	/*
 	 * The whole computation in terms of the events' names and the times, with every reference
-	 * and fact about the machine filled in. Store it with the counts; see tally_formula_parse().
+	 * and fact about the machine filled in. Store it with the counts; see
+	 * tally_formula_parse().
 	 */
 	const char *expansion;
 };

@@ -4,12 +4,11 @@
 
 #include "base/arena.h"
 #include "catalog/cpu_id.h"
+#include "catalog/layers.h"
 #include "catalog/pmu.h"
 
-#define MAX_PACKS 32
-
 struct catalog {
-	const struct image *images[MAX_PACKS + 1]; /* the topmost first, the built-in one last */
+	const struct image *images[MAX_LAYERS + 1]; /* the topmost first, the built-in one last */
 	size_t count;
 };
 

@@ -5,9 +5,10 @@
 #include <stdint.h>
 
 /*
- * A file is a header, a table of sections, and the sections, each an array of records at an
+ * An image is a header, a table of sections, and the sections, each an array of records at an
  * offset that is a multiple of 8. Numbers have the writer's byte order. Records refer to each
- * other by index and to strings by offset, so the file is used where it lies.
+ * other by index and to strings by offset, so the file is used where it lies. A pack is one or
+ * more images end to end, its layers, with the topmost first.
  *
  * To stay readable both ways, add sections, or members at the end of a record: readers skip
  * kinds that they do not know and step by `record_size`. IMAGE_FORMAT changes only when an older
@@ -41,11 +42,12 @@ struct image_header {
 	char magic[8];
 	uint32_t format;
 	uint32_t byte_order;
-	uint32_t size; /* of the whole file */
+	uint32_t size; /* of this image; a multiple of 8 */
 	uint32_t section_count;
 	image_string source;  /* what it was made from */
 	image_string licence; /* that source's notice */
 	uint64_t checksum;    /* of the section table */
+	uint64_t beneath;     /* how many bytes of other layers follow */
 };
 
 struct image_section {

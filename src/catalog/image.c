@@ -1,8 +1,9 @@
 #include "catalog/image.h"
 
-#include "catalog/rules.h"
-
+#include <inttypes.h>
 #include <string.h>
+
+#include "catalog/rules.h"
 
 #define LARGEST_RECORD 256
 
@@ -58,10 +59,15 @@ static int check_header(const struct image_header *header, size_t size, struct t
 		return fail(err, TALLY_ERR_FILE,
 			    "it has format %u, and this release reads format %d", header->format,
 			    IMAGE_FORMAT);
-	if (header->size != size)
-		return fail(err, TALLY_ERR_FILE, "it is %s: it has %zu bytes and should have %u",
-			    size < header->size ? "truncated" : "corrupt", size, header->size);
-	if (header->section_count > (size - sizeof(*header)) / sizeof(struct image_section))
+	uint64_t expected = header->size + header->beneath;
+
+	if (size != expected || header->size > size)
+		return fail(err, TALLY_ERR_FILE,
+			    "it is %s: it has %zu bytes and should have %" PRIu64,
+			    size < expected ? "truncated" : "corrupt", size, expected);
+	if (header->size % 8 ||
+	    header->size < sizeof(*header) +
+				   (uint64_t)header->section_count * sizeof(struct image_section))
 		return fail(err, TALLY_ERR_FILE, "it is corrupt: its section table does not fit");
 	return 0;
 }
@@ -89,7 +95,7 @@ int image_open(struct image *image, const void *bytes, size_t size, struct tally
 
 	if (status)
 		return status;
-	*image = (struct image){ .bytes = bytes, .size = size };
+	*image = (struct image){ .bytes = bytes, .size = header->size };
 	for (uint32_t i = 0; i < header->section_count; i++) {
 		const struct image_section *section = &section_table(image)[i];
 
@@ -106,7 +112,7 @@ int image_open(struct image *image, const void *bytes, size_t size, struct tally
 
 int image_check(const struct image *image, bool whole, struct tally_error *err)
 {
-	const struct image_header *header = (const void *)image->bytes;
+	const struct image_header *header = image_header_of(image);
 	const struct image_section *table = section_table(image);
 
 	if (image_checksum(table, header->section_count * sizeof(*table)) != header->checksum)

@@ -19,7 +19,7 @@ struct image {
 	struct section sections[SECTION_KINDS]; /* empty where the file has none of the kind */
 };
 
-/* Checks the header and that the sections lie inside. `bytes` is aligned to 8. */
+/* Opens the first layer of `bytes`, which is aligned to 8: checks that its sections lie inside. */
 int image_open(struct image *image, const void *bytes, size_t size, struct tally_error *err);
 
 /* Compares checksums: of every section, or only of the small ones that every use goes through. */
@@ -35,6 +35,11 @@ static inline const char *image_text(const struct image *image, image_string off
 	const struct section *strings = &image->sections[SECTION_STRINGS];
 
 	return offset < strings->count ? strings->records + offset : "";
+}
+
+static inline const struct image_header *image_header_of(const struct image *image)
+{
+	return (const void *)image->bytes;
 }
 
 static inline uint32_t image_count(const struct image *image, enum section_kind kind)

@@ -1,1 +1,1 @@
-library_sources += files('catalog.c', 'cpu_id.c', 'image.c', 'name.c', 'pmu.c')
+library_sources += files('catalog.c', 'cpu_id.c', 'image.c', 'layers.c', 'name.c', 'pmu.c')

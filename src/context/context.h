@@ -25,8 +25,8 @@ struct tally_context {
 	pthread_mutex_t lock;
 	struct arena arena;
 	struct list warnings;
-	struct list pack_paths; /* of catalog.images, but for the last */
-	struct list cpu_pmus;	/* struct known_pmu: the common ones, then the CPU's own */
+	struct list packs;    /* each that was opened */
+	struct list cpu_pmus; /* struct known_pmu: the common ones, then the CPU's own */
 	struct list device_names;
 	struct list all_pmus;
 	struct list tracepoint_names;

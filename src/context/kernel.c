@@ -64,6 +64,20 @@ static bool merge_fields(struct arena *arena, const struct pmu *pmu, const struc
 	return true;
 }
 
+/* With no formats at all the kernel has said nothing. */
+static uint64_t find_unheeded(const struct list *merged, const struct fields *kernels)
+{
+	uint64_t unheeded = 0;
+
+	for (size_t i = 0; kernels->list[0] && i < merged->count; i++) {
+		const struct tally_field *field = merged->items[i];
+
+		if (field->word && fields_find(kernels, span_of(field->name)) < 0)
+			unheeded |= UINT64_C(1) << i;
+	}
+	return unheeded;
+}
+
 static int read_fields(struct tally_context *context, struct known_pmu *known,
 		       struct tally_error *err)
 {
@@ -87,7 +101,8 @@ static int read_fields(struct tally_context *context, struct known_pmu *known,
 	for (size_t i = 0; i < from_sysfs.count; i++)
 		if (kernels.list[i]->word == 0)
 			bits |= kernels.list[i]->mask;
-	known->fields = (struct fields){ list_items(&merged), bits ? bits : UINT64_MAX };
+	known->fields = (struct fields){ list_items(&merged), bits ? bits : UINT64_MAX,
+					 find_unheeded(&merged, &kernels) };
 	known->fields_read = true;
 	return 0;
 }

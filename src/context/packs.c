@@ -4,46 +4,56 @@
 #include "context/context.h"
 #include "host/pack.h"
 
-static void warn_of_pack(struct tally_context *context, const char *path, const char *reason)
+struct pack {
+	const char *path;
+	struct span bytes;
+	struct list layers; /* struct image */
+};
+
+static void warn_of_pack(struct tally_context *context, struct span path, const char *reason)
 {
 	struct tally_error warning = TALLY_ERROR_INIT;
 
-	error_set(&warning, TALLY_ERR_FILE, "going on without the pack %s: %s", path, reason);
+	error_set(&warning, TALLY_ERR_FILE, "going on without the pack %.*s: %s", (int)path.length,
+		  path.start, reason);
 	error_hint(&warning, "make it again with `tally import`, or remove it");
 	context_warn(context, &warning);
 }
 
 /* NULL, with a warning, if the pack is refused. */
-static const struct image *open_pack(struct tally_context *context, const char *path, bool whole)
+static const struct pack *open_pack(struct tally_context *context, struct span path, bool whole)
 {
-	struct image *image = arena_new(&context->arena, struct image, 1);
+	struct arena *arena = &context->arena;
+	struct pack *pack = arena_new(arena, struct pack, 1);
 	struct tally_error refusal = TALLY_ERROR_INIT;
 
-	if (image && pack_open(path, whole, image, &refusal) == 0)
-		return image;
-	warn_of_pack(context, path, image ? refusal.message : "out of memory");
+	if (!list_push(arena, &context->packs, pack) || !(pack->path = arena_string(arena, path))) {
+		warn_of_pack(context, path, "out of memory");
+		return NULL;
+	}
+	if (pack_map(pack->path, &pack->bytes, &refusal) == 0 &&
+	    layers_open(pack->bytes, whole, arena, &pack->layers, &refusal) == 0)
+		return pack;
+	warn_of_pack(context, path, refusal.message);
 	return NULL;
 }
 
-static int add_pack(struct tally_context *context, struct span name, bool whole,
+static int add_pack(struct tally_context *context, struct span path, bool whole,
 		    struct tally_error *err)
 {
 	struct catalog *catalog = &context->catalog;
-	const char *path = arena_string(&context->arena, name);
+	const struct pack *pack = open_pack(context, path, whole);
 
-	if (catalog->count == MAX_PACKS) {
-		error_set(err, TALLY_ERR_USAGE, "more than %d packs are named", MAX_PACKS);
-		error_hint(err, "import their sources into one pack");
+	if (!pack)
+		return 0;
+	if (catalog->count + pack->layers.count > MAX_LAYERS) {
+		error_set(err, TALLY_ERR_USAGE, "the packs are made from more than %d sources",
+			  MAX_LAYERS);
+		error_hint(err, "name fewer packs in TALLY_PACKS");
 		return TALLY_ERR_USAGE;
 	}
-	if (!list_push(&context->arena, &context->pack_paths, path))
-		return fail_memory(err);
-	const struct image *image = open_pack(context, path, whole);
-
-	if (image)
-		catalog->images[catalog->count++] = image;
-	else
-		list_truncate(&context->pack_paths, catalog->count);
+	for (size_t i = 0; i < pack->layers.count; i++)
+		catalog->images[catalog->count++] = pack->layers.items[i];
 	return 0;
 }
 
@@ -67,10 +77,8 @@ int context_open_packs(struct tally_context *context, const char *list, bool wit
 
 void context_close_packs(struct tally_context *context)
 {
-	for (size_t i = 0; i + 1 < context->catalog.count; i++)
-		pack_close(context->catalog.images[i]);
-	if (context->installed)
-		pack_close(context->installed);
+	for (size_t i = 0; i < context->packs.count; i++)
+		pack_unmap(((const struct pack *)context->packs.items[i])->bytes);
 }
 
 static bool has_damaged_events(const struct image *image, const char *name)
@@ -86,24 +94,38 @@ static bool has_damaged_events(const struct image *image, const char *name)
 	return false;
 }
 
-bool context_drop_damaged_pack(struct tally_context *context)
+static bool pack_holds(const struct pack *pack, const struct image *image)
+{
+	return (uintptr_t)image->bytes - (uintptr_t)pack->bytes.start < pack->bytes.length;
+}
+
+static void drop_pack_of(struct tally_context *context, const struct image *image)
 {
 	struct catalog *catalog = &context->catalog;
-	void **paths = context->pack_paths.items;
-	size_t layer = 0;
+	const struct pack *const *pack = list_items(&context->packs);
+	size_t kept = 0;
 
-	while (layer + 1 < catalog->count &&
-	       !has_damaged_events(catalog->images[layer], cpu_name(context->cpu)))
-		layer++;
-	if (layer + 1 == catalog->count)
-		return false;
-	warn_of_pack(context, paths[layer], "it is corrupt: a table of events was altered");
-	pack_close(catalog->images[layer]);
-	for (catalog->count--; layer < catalog->count; layer++) {
-		catalog->images[layer] = catalog->images[layer + 1];
-		paths[layer] = paths[layer + 1];
+	while (!pack_holds(*pack, image))
+		pack++;
+	warn_of_pack(context, span_of((*pack)->path),
+		     "it is corrupt: a table of events was altered");
+	for (size_t layer = 0; layer < catalog->count; layer++)
+		if (!pack_holds(*pack, catalog->images[layer]))
+			catalog->images[kept++] = catalog->images[layer];
+	catalog->count = kept;
+}
+
+bool context_drop_damaged_pack(struct tally_context *context)
+{
+	const struct catalog *catalog = &context->catalog;
+
+	for (size_t layer = 0; layer + 1 < catalog->count; layer++) {
+		if (has_damaged_events(catalog->images[layer], cpu_name(context->cpu))) {
+			drop_pack_of(context, catalog->images[layer]);
+			return true;
+		}
 	}
-	return true;
+	return false;
 }
 
 const struct image *context_installed_pack(struct tally_context *context)
@@ -112,8 +134,11 @@ const struct image *context_installed_pack(struct tally_context *context)
 	struct text path = TEXT_IN(buffer);
 
 	context_lock(context);
-	if (!context->installed_sought && pack_find_installed(&path))
-		context->installed = open_pack(context, buffer, true);
+	if (!context->installed_sought && pack_find_installed(&path)) {
+		const struct pack *pack = open_pack(context, text_span(&path), true);
+
+		context->installed = pack ? pack->layers.items[0] : NULL;
+	}
 	context->installed_sought = true;
 	context_unlock(context, 0);
 	return context->installed;

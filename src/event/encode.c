@@ -72,6 +72,23 @@ void request_start(const struct request *request, struct encoding *encoding)
 	modifiers_apply(request->modifiers, &encoding->view);
 }
 
+/* A driver that does not know a register leaves it unset, and gives no error. */
+static bool sets_unheeded_field(const struct fields *fields, const struct encoding *encoding)
+{
+	const char *meant = encoding->entry.config1_field;
+
+	for (uint64_t left = fields->unheeded; left; left &= left - 1) {
+		unsigned int position = bits_lowest(left);
+		const struct tally_field *field = fields->list[position];
+		bool is_used = (encoding->fields_given >> position & 1) ||
+			       (meant && strcmp(meant, field->name) == 0);
+
+		if (is_used && (encoding->view.config[field->word] & field->mask))
+			return true;
+	}
+	return false;
+}
+
 /* A driver clears the bits that it does not know, and then counts another event. */
 static int find_lost_bits(const struct request *request, struct encoding *encoding)
 {
@@ -87,12 +104,15 @@ static int find_lost_bits(const struct request *request, struct encoding *encodi
 		return 0;
 	}
 	/* Every core driver keeps the lower half, which spares the usual event a look at sysfs. */
-	if (!encoding->entry.name || pmu->kind == TALLY_PMU_KERNEL ||
-	    (pmu->kind == TALLY_PMU_CORE && view->config[0] <= UINT32_MAX))
+	if (pmu->kind == TALLY_PMU_KERNEL ||
+	    (pmu->kind == TALLY_PMU_CORE && view->config[0] <= UINT32_MAX && !view->config[1]))
 		return 0;
 	int status = request->scope->fields(request->scope, pmu, &fields, request->source.err);
 
-	if (!status && (encoding->entry.config[0] & ~fields.kernel_bits))
+	uint64_t named_bits = encoding->entry.name ? encoding->entry.config[0] : 0;
+
+	if (!status &&
+	    ((named_bits & ~fields.kernel_bits) || sets_unheeded_field(&fields, encoding)))
 		view->obstacle = "the running kernel has no field for some bits of this encoding, "
 				 "and would count another event";
 	return status;

@@ -9,6 +9,7 @@
 struct fields {
 	const struct tally_field *const *list; /* at most MAX_FIELDS */
 	uint64_t kernel_bits; /* of config, that the running kernel has fields for; all if absent */
+	uint64_t unheeded; /* bit N: field N lies beyond config, and the running kernel lacks it */
 };
 
 /* Lists end with NULL. All that is handed out lives as long as the scope. */

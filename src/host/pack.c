@@ -17,7 +17,7 @@ static int fail_system(struct tally_error *err, int number)
 	return TALLY_ERR_FILE;
 }
 
-static int map_file(int fd, void **bytes, size_t *size, struct tally_error *err)
+static int map_file(int fd, struct span *bytes, struct tally_error *err)
 {
 	struct stat status;
 
@@ -27,35 +27,30 @@ static int map_file(int fd, void **bytes, size_t *size, struct tally_error *err)
 		return fail(err, TALLY_ERR_FILE, "it is not a plain file");
 	if (status.st_size == 0)
 		return fail(err, TALLY_ERR_FILE, "it is empty");
-	*size = (size_t)status.st_size;
-	*bytes = mmap(NULL, *size, PROT_READ, MAP_PRIVATE, fd, 0);
-	return *bytes == MAP_FAILED ? fail_system(err, errno) : 0;
+	const char *start = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+
+	if (start == MAP_FAILED)
+		return fail_system(err, errno);
+	*bytes = (struct span){ start, (size_t)status.st_size };
+	return 0;
 }
 
-int pack_open(const char *path, bool whole, struct image *image, struct tally_error *err)
+int pack_map(const char *path, struct span *bytes, struct tally_error *err)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	void *bytes;
-	size_t size;
 
 	if (fd < 0)
 		return fail_system(err, errno);
-	int status = map_file(fd, &bytes, &size, err);
+	int status = map_file(fd, bytes, err);
 
 	close(fd);
-	if (status)
-		return status;
-	status = image_open(image, bytes, size, err);
-	if (!status)
-		status = image_check(image, whole, err);
-	if (status)
-		munmap(bytes, size);
 	return status;
 }
 
-void pack_close(const struct image *image)
+void pack_unmap(struct span bytes)
 {
-	munmap((void *)image->bytes, image->size);
+	if (bytes.start)
+		munmap((void *)bytes.start, bytes.length);
 }
 
 static bool exists(const struct text *path)

@@ -34,9 +34,17 @@ enum pfm_levels {
 	PFM_ANY_LEVEL = 0x1f, /* with rings 1 and 2, which no PMU here tells from the others */
 };
 
-enum pfm_kind { PFM_KIND_CORE = 1, PFM_KIND_UNCORE, PFM_KIND_KERNEL };
+enum pfm_kind {
+	PFM_KIND_CORE = 1,
+	PFM_KIND_UNCORE,
+	PFM_KIND_KERNEL
+};
 
-enum pfm_attribute_kind { PFM_UNIT_MASK = 1, PFM_SWITCH, PFM_NUMBER };
+enum pfm_attribute_kind {
+	PFM_UNIT_MASK = 1,
+	PFM_SWITCH,
+	PFM_NUMBER
+};
 
 enum pfm_flags {
 	PFM_DEFAULT = 1 << 0,

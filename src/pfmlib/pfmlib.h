@@ -1,6 +1,7 @@
 /*
  * libpfm4's view of a context: numbered PMUs, their events and attributes in libpfm4's order, and
- * its grammar. This is all that the drop-ins need. It is exported as TALLY_PRIVATE, with no promise.
+ * its grammar. This is all that the drop-ins need. It is exported as TALLY_PRIVATE, with no
+ * promise.
  *
  * Threads may share a handle. Strings live until it closes. Calls return 0, or a number that they
  * name, or a negative enum pfm_status. Layers, levels and statuses have libpfm4's values.

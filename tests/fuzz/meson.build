@@ -15,7 +15,7 @@ fuzz_targets = {
   'import': {'dependencies': import_dep},
   'pack': {
     'seeds': seed_pack,
-    'link_args': '-Wl,--wrap=pack_open,--wrap=pack_close,--wrap=pmu_is_intact',
+    'link_args': '-Wl,--wrap=pack_map,--wrap=pack_unmap,--wrap=image_check,--wrap=pmu_is_intact',
   },
   'sysfs': {},
 }

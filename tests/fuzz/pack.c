@@ -7,26 +7,32 @@
 #include "catalog/pmu.h"
 #include "fuzz/fuzz.h"
 
-int __wrap_pack_open(const char *path, bool whole, struct image *image, struct tally_error *err);
-void __wrap_pack_close(const struct image *image);
+int __wrap_pack_map(const char *path, struct span *bytes, struct tally_error *err);
+void __wrap_pack_unmap(struct span bytes);
+int __wrap_image_check(const struct image *image, bool whole, struct tally_error *err);
+int __real_image_check(const struct image *image, bool whole, struct tally_error *err);
 bool __wrap_pmu_is_intact(const struct pmu *pmu);
 bool __real_pmu_is_intact(const struct pmu *pmu);
 
 static struct span input;
 
-int __wrap_pack_open(const char *path, bool whole, struct image *image, struct tally_error *err)
+int __wrap_pack_map(const char *path, struct span *bytes, struct tally_error *err)
 {
-	int status = image_open(image, input.start, input.length, err);
-
 	(void)path;
-	if (!status)
-		image_check(image, whole, NULL);
-	return status;
+	(void)err;
+	*bytes = input;
+	return 0;
 }
 
-void __wrap_pack_close(const struct image *image)
+void __wrap_pack_unmap(struct span bytes)
 {
-	(void)image;
+	(void)bytes;
+}
+
+int __wrap_image_check(const struct image *image, bool whole, struct tally_error *err)
+{
+	__real_image_check(image, whole, err);
+	return 0;
 }
 
 bool __wrap_pmu_is_intact(const struct pmu *pmu)
