@@ -1,0 +1,43 @@
+/* What context/ hands over in order to have it counted. */
+#ifndef TALLY_COUNT_COUNT_H
+#define TALLY_COUNT_COUNT_H
+
+#include <tally/counters.h>
+
+#include "count/kernel.h"
+#include "event/event.h"
+#include "host/host.h"
+
+#define NO_VALUE SIZE_MAX
+
+/* One encoding to open. */
+struct member {
+	const struct encoding *encoding;
+	size_t value; /* which one it adds to; NO_VALUE if it only serves its group */
+	size_t bond;  /* unless 0, neighbours with the same bond are never parted */
+	bool leads;   /* starts a group */
+	const struct tally_error *refusal; /* why it must not even be tried, or NULL */
+};
+
+struct count_request {
+	const struct kernel *kernel;
+	const struct host *host;
+	struct tally_counters_options options;
+	const struct tally_event *const *events; /* one for each value */
+	size_t event_count;
+	const struct member *members; /* in the order of opening; a group has one PMU */
+	size_t member_count;
+	size_t core_kinds;
+	const struct tally_error *warning; /* to pass on, or NULL */
+};
+
+int count_check_options(const struct tally_counters_options *options, struct tally_error *err);
+
+/* Only the events and their encodings must outlive the call. */
+int count_open(const struct count_request *request, struct tally_counters **counters,
+	       struct tally_error *err);
+
+/* Has `release(data)` called when the set has closed. */
+void count_on_close(struct tally_counters *counters, void (*release)(void *data), void *data);
+
+#endif

@@ -1,0 +1,59 @@
+/* Which counters may be read in user space, and setting them up for it. */
+#include "count/set.h"
+
+#define ARM_LONG_COUNTER 1U
+#define ARM_USER_ACCESS 2U
+
+/* For Intel's top-down events the page points at a register of packed shares, not at a count. */
+static bool is_topdown_share(const struct encoding *encoding)
+{
+	return !encoding->generic && (encoding->view.config[0] & 0x80ff) == 0x8000;
+}
+
+/*
+ * The instruction reads the current CPU's counter, so only a thread that counts itself alone can
+ * use it. On a hybrid, the other kind of core's group would need the kernel anyway.
+ */
+bool mapped_is_possible(const struct count_request *request, const struct encoding *encoding)
+{
+	const struct tally_counters_options *options = &request->options;
+
+	return encoding->pmu->kind == TALLY_PMU_CORE && request->kernel->read_counter &&
+	       request->core_kinds == 1 && options->target == TALLY_TARGET_THREAD &&
+	       !options->id_count && options->split == TALLY_SPLIT_NONE &&
+	       !(options->flags & (TALLY_COUNT_CHILDREN | TALLY_COUNT_ON_EXEC | TALLY_COUNT_KERNEL_READS));
+}
+
+void mapped_ask_for_access(const struct encoding *encoding, union attr *attr)
+{
+	/* Arm's driver refuses the request for a counter that it must chain from two. */
+	if (span_starts_with(span_of(encoding->view.pmu), "armv") &&
+	    !(attr->fields.config1 & ARM_LONG_COUNTER))
+		attr->fields.config1 |= ARM_USER_ACCESS;
+}
+
+/* The group must be stopped: mapping a running event can leave its offset wrong. */
+void mapped_attach(const struct kernel *kernel, struct group *group)
+{
+	for (size_t i = 0; i < group->count; i++) {
+		struct counter *counter = &group->counters[i];
+
+		if (!is_topdown_share(counter->encoding))
+			counter->page = kernel->map(counter->fd);
+		/* This first touch also keeps the page's fault out of the counts. */
+		if (!counter->page || !counter->page->cap_user_rdpmc) {
+			mapped_detach(kernel, group);
+			return;
+		}
+	}
+	group->is_mapped = true;
+}
+
+void mapped_detach(const struct kernel *kernel, struct group *group)
+{
+	for (size_t i = 0; i < group->count && group->counters[i].page; i++) {
+		kernel->unmap((const struct perf_event_mmap_page *)group->counters[i].page);
+		group->counters[i].page = NULL;
+	}
+	group->is_mapped = false;
+}

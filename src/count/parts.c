@@ -1,0 +1,147 @@
+/* Which counters add up to which value, and to which of its parts. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "count/places.h"
+#include "host/machine.h"
+
+static long key_of(const struct count_request *request, const struct counter *counter)
+{
+	const struct place *place = counter->group->place;
+	const struct device *device = counter->encoding->device;
+
+	switch (request->options.split) {
+	case TALLY_SPLIT_CPU:
+		return place->cpu;
+	case TALLY_SPLIT_SOCKET:
+		return machine_topology(request->host, place->cpu, "physical_package_id");
+	case TALLY_SPLIT_THREAD:
+		return place->pid ? place->pid : gettid();
+	default:
+		return device ? (long)device->type : (long)counter->encoding->view.type;
+	}
+}
+
+static const char *name_of(const struct count_request *request, const struct counter *counter,
+			   long key, struct arena *arena)
+{
+	char command[64];
+
+	switch (request->options.split) {
+	case TALLY_SPLIT_CPU:
+		return arena_printf(arena, "CPU%ld", key);
+	case TALLY_SPLIT_SOCKET:
+		return arena_printf(arena, "S%ld", key);
+	case TALLY_SPLIT_THREAD:
+		if (key < 0)
+			return "uncore";
+		host_read(&live_host, command, sizeof(command), "/proc/%ld/comm", key);
+		return arena_printf(arena, "%s-%ld", command, key);
+	default:
+		return counter->encoding->view.pmu;
+	}
+}
+
+static struct sum *part_for(const struct count_request *request, struct sum *whole,
+			    const struct counter *counter, struct arena *arena)
+{
+	enum tally_split split = request->options.split;
+	struct place *place = counter->group->place;
+	long key = key_of(request, counter);
+
+	if (place->part && place->part->whole == whole && place->part->key == key)
+		return place->part;
+	/* A thread is a place of its own, and there can be thousands. */
+	for (size_t i = 0; (split != TALLY_SPLIT_THREAD || key < 0) && i < whole->parts.count; i++)
+		if (((struct sum *)whole->parts.items[i])->key == key)
+			return whole->parts.items[i];
+	struct sum *part = arena_new(arena, struct sum, 1);
+
+	if (!list_push(arena, &whole->parts, part))
+		return NULL;
+	*part = (struct sum){ .view = whole->view, .whole = whole, .key = key };
+	part->view.name = name_of(request, counter, key, arena);
+	place->part = part;
+	return part->view.name ? part : NULL;
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+	long first = (*(struct sum *const *)a)->key;
+	long second = (*(struct sum *const *)b)->key;
+
+	return (first > second) - (first < second);
+}
+
+static bool split_sum(const struct count_request *request, struct sum *whole, struct arena *arena)
+{
+	for (size_t i = 0; i < whole->counters.count; i++) {
+		const struct counter *counter = whole->counters.items[i];
+		struct sum *part = part_for(request, whole, counter, arena);
+
+		if (!part || !list_push(arena, &part->counters, counter))
+			return false;
+	}
+	if (whole->parts.count)
+		qsort(whole->parts.items, whole->parts.count, sizeof(void *), compare_keys);
+	whole->view.parts = list_items(&whole->parts);
+	return true;
+}
+
+/* The groups of one PMU are neighbours in the set, and so are the places of each. */
+static void mark_turns(struct group *group)
+{
+	const struct encoding *ours = group->counters[0].encoding;
+
+	for (struct group *other = group->previous; other; other = other->previous) {
+		const struct encoding *theirs = other->counters[0].encoding;
+
+		if (theirs->pmu != ours->pmu || theirs->device != ours->device)
+			return;
+		if (other->place == group->place) {
+			group->takes_turns = other->takes_turns = true;
+			return;
+		}
+	}
+}
+
+static bool connect_group(struct tally_counters *counters, struct group *group)
+{
+	struct arena *arena = &counters->arena;
+	struct place *place = group->place;
+
+	for (size_t i = 0; i < group->count; i++) {
+		struct counter *counter = &group->counters[i];
+		struct sum *sum = (struct sum *)counter->value;
+
+		/* An event that failed at one place is unavailable as a whole. */
+		if (sum->view.status == TALLY_UNAVAILABLE)
+			counter->value = &counters->discarded.view;
+		else if (sum != &counters->discarded && !list_push(arena, &sum->counters, counter))
+			return false;
+		if (sum->counters.count > 1)
+			counters->is_direct = false;
+	}
+	if (group_kind(group) != TALLY_PMU_KERNEL)
+		mark_turns(group);
+	if (group_kind(group) != TALLY_PMU_CORE || counters->core_kinds == 1 || place->cpu >= 0)
+		return true;
+	counters->is_direct = false;
+	return (place->roaming.count || list_push(arena, &counters->roaming_places, place)) &&
+	       list_push(arena, &place->roaming, group);
+}
+
+int sums_connect(struct tally_counters *counters, const struct count_request *request,
+		 struct tally_error *err)
+{
+	bool is_split = request->options.split != TALLY_SPLIT_NONE;
+
+	counters->is_direct = !is_split;
+	for (struct group *group = counters->first; group; group = group->next)
+		if (!connect_group(counters, group))
+			return fail_memory(err);
+	for (size_t i = 0; is_split && i < counters->count; i++)
+		if (!split_sum(request, &counters->sums[i], &counters->arena))
+			return fail_memory(err);
+	return 0;
+}

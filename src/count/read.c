@@ -1,0 +1,298 @@
+/* Starting, stopping and reading. This is the hot path. */
+#include <sched.h>
+#include <stdatomic.h>
+
+#include "count/native.h"
+#include "count/set.h"
+
+#define COLD static __attribute__((cold, noinline))
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+
+/* While a child that inherited a group exits, the kernel briefly cannot add that group up. */
+#define MAX_READ_ATTEMPTS 1000
+
+COLD int fail_unusable(const struct tally_counters *counters, struct tally_error *err)
+{
+	if (!counters)
+		return fail(err, TALLY_ERR_USAGE, "the set of counters is NULL");
+	error_set(err, TALLY_ERR_USAGE, "these counters belong to the parent of this forked process");
+	error_hint(err, "close them, and open a set of the child's own");
+	return TALLY_ERR_USAGE;
+}
+
+COLD int fail_kernel(const char *action, long status, struct tally_error *err)
+{
+	error_set(err, TALLY_ERR_SYSTEM, "cannot %s the counters", action);
+	error_errno(err, (int)-status);
+	if (status == -EBADF)
+		error_hint(err, "something else in the program has closed their descriptors");
+	return TALLY_ERR_SYSTEM;
+}
+
+ALWAYS_INLINE bool is_usable(const struct tally_counters *counters)
+{
+	return counters && *counters->opener;
+}
+
+ALWAYS_INLINE long call_read(const struct kernel *kernel, const struct group *group)
+{
+	size_t size = reading_size(group->count);
+
+	return kernel == &linux_kernel ? native_read(group->fd, group->now, size) :
+					 kernel->read(group->fd, group->now, size);
+}
+
+ALWAYS_INLINE long call_control(const struct kernel *kernel, const struct group *group,
+				unsigned long request)
+{
+	return kernel == &linux_kernel ? native_control(group->fd, request) :
+					 kernel->control(group->fd, request);
+}
+
+COLD long recover_read(const struct kernel *kernel, struct group *group, long size)
+{
+	for (int i = 0; size == -ECHILD && i < MAX_READ_ATTEMPTS; i++) {
+		sched_yield();
+		size = call_read(kernel, group);
+	}
+	if (size == 0) {
+		group->is_lost = true;
+		group->is_exact = false;
+	}
+	if (size <= 0)
+		return size;
+	return size == (long)reading_size(group->count) ? 0 : -EIO;
+}
+
+ALWAYS_INLINE long fetch(const struct kernel *kernel, struct group *group)
+{
+	long size = call_read(kernel, group);
+
+	return unlikely(size != (long)reading_size(group->count)) ? recover_read(kernel, group, size) : 0;
+}
+
+long group_fetch(const struct tally_counters *counters, struct group *group)
+{
+	return fetch(counters->kernel, group);
+}
+
+/* For a direct set. */
+ALWAYS_INLINE void publish(const struct tally_counters *counters, struct group *group)
+{
+	const struct reading *now = group->now;
+	const struct counter *counter = group->counters;
+	uint64_t enabled = now->enabled - group->base_enabled;
+
+	if (unlikely(!group->is_exact || enabled != now->running - group->base_running)) {
+		values_update_group(counters, group);
+		return;
+	}
+	for (size_t i = 0, count = group->count; i < count; i++, counter++) {
+		struct tally_value *value = counter->value;
+
+		value->count = value->raw = now->values[i] - counter->base;
+		value->enabled_ns = value->running_ns = enabled;
+	}
+}
+
+/* Hardware groups come last in the set and are read first, so that they count less of us. */
+ALWAYS_INLINE int read_all(struct tally_counters *counters, struct tally_error *err)
+{
+	for (struct group *group = counters->last; group; group = group->previous) {
+		long status = fetch(counters->kernel, group);
+
+		if (unlikely(status))
+			return fail_kernel("read", status, err);
+		if (counters->is_direct)
+			publish(counters, group);
+	}
+	if (!counters->is_direct)
+		values_update(counters);
+	return 0;
+}
+
+static __attribute__((noinline)) int read_through_kernel(struct tally_counters *counters,
+							 struct tally_error *err)
+{
+	return unlikely(!is_usable(counters)) ? fail_unusable(counters, err) : read_all(counters, err);
+}
+
+/*
+ * Reads an exact group of the calling thread by the kernel's protocol for the mapped page. False
+ * if it is off the counters or has been since the reset: scaling is left to the other path.
+ */
+ALWAYS_INLINE bool read_pages(const struct group *group, uint64_t (*read_counter)(uint32_t index))
+{
+	const struct counter *counter = group->counters + group->count;
+	const volatile struct perf_event_mmap_page *page;
+	uint32_t lock;
+
+	do {
+		uint64_t count;
+
+		page = (--counter)->page;
+		do {
+			lock = page->lock;
+			atomic_signal_fence(memory_order_seq_cst);
+			uint32_t index = page->index;
+
+			if (unlikely(!index || !page->cap_user_rdpmc))
+				return false;
+			unsigned int unused = (64U - page->pmc_width) & 63U;
+
+			count = (uint64_t)((int64_t)(read_counter(index) << unused) >> unused);
+			count += (uint64_t)page->offset;
+			atomic_signal_fence(memory_order_seq_cst);
+		} while (unlikely(page->lock != lock));
+		counter->value->count = counter->value->raw = count - counter->base;
+	} while (counter != group->counters);
+	/* The leader was read last, so a gap in its times covers all of them. */
+	return page->time_enabled - page->time_running == group->base_enabled - group->base_running &&
+	       page->lock == lock;
+}
+
+/* Some groups are mapped, and the rest need the kernel. */
+static int read_mixed(struct tally_counters *counters, struct tally_error *err)
+{
+	if (*counters->opener != native_thread())
+		return read_through_kernel(counters, err);
+	for (struct group *group = counters->last; group; group = group->previous) {
+		if (group->is_mapped && group->is_exact &&
+		    read_pages(group, counters->kernel->read_counter))
+			continue;
+		long status = fetch(counters->kernel, group);
+
+		if (unlikely(status))
+			return fail_kernel("read", status, err);
+		publish(counters, group);
+	}
+	return 0;
+}
+
+#if HAS_NATIVE_COUNTERS
+/* The usual case of that, a single group, with no call at all. */
+static int read_in_user_space(struct tally_counters *counters, struct tally_error *err)
+{
+	const struct group *group = counters->first;
+
+	if (*counters->opener == native_thread() && group->is_exact && read_pages(group, native_counter))
+		return 0;
+	return read_through_kernel(counters, err);
+}
+#endif
+
+read_function *read_choose(const struct tally_counters *counters)
+{
+	bool any_mapped = false;
+
+	for (const struct group *group = counters->first; group; group = group->next)
+		any_mapped |= group->is_mapped;
+	if (!any_mapped || !counters->is_direct)
+		return read_through_kernel;
+#if HAS_NATIVE_COUNTERS
+	if (counters->first == counters->last && counters->kernel == &linux_kernel)
+		return read_in_user_space;
+#endif
+	return read_mixed;
+}
+
+int tally_counters_read(struct tally_counters *counters, struct tally_error *err)
+{
+	return unlikely(!counters) ? fail_unusable(counters, err) : counters->read(counters, err);
+}
+
+COLD int undo_start(struct tally_counters *counters, const struct group *failed, long status,
+		    struct tally_error *err)
+{
+	for (const struct group *group = failed->previous; group; group = group->previous)
+		call_control(counters->kernel, group, PERF_EVENT_IOC_DISABLE);
+	counters->is_running = false;
+	return fail_kernel("start", status, err);
+}
+
+int tally_counters_start(struct tally_counters *counters, struct tally_error *err)
+{
+	if (unlikely(!is_usable(counters)))
+		return fail_unusable(counters, err);
+	bool is_first = !counters->was_started;
+
+	counters->was_started = counters->is_running = true;
+	counters->is_fresh = false;
+	if (is_first)
+		values_update(counters);
+	for (const struct group *group = counters->first; group; group = group->next) {
+		if (is_first && group->waits_for_exec)
+			continue;
+		long status = call_control(counters->kernel, group, PERF_EVENT_IOC_ENABLE);
+
+		if (unlikely(status))
+			return undo_start(counters, group, status, err);
+	}
+	return 0;
+}
+
+int tally_counters_stop(struct tally_counters *counters, struct tally_error *err)
+{
+	long failure = 0;
+
+	if (unlikely(!is_usable(counters)))
+		return fail_unusable(counters, err);
+	for (const struct group *group = counters->last; group; group = group->previous) {
+		long status = call_control(counters->kernel, group, PERF_EVENT_IOC_DISABLE);
+
+		failure = status ? status : failure;
+	}
+	if (unlikely(failure))
+		return fail_kernel("stop", failure, err);
+	int status = read_all(counters, err);
+
+	counters->is_running = false;
+	counters->is_fresh = status == 0;
+	return status;
+}
+
+/*
+ * A reset is a new baseline. The kernel's own would keep the times and what ended children have
+ * added, and could leave the mapped page's offset wrong.
+ */
+void group_rebase(struct group *group)
+{
+	group->base_enabled = group->now->enabled;
+	group->base_running = group->now->running;
+	group->is_lost = false;
+	for (size_t i = 0; i < group->count; i++)
+		if (!group->counters[i].encoding->view.snapshot)
+			group->counters[i].base = group->now->values[i];
+}
+
+int tally_counters_reset(struct tally_counters *counters, struct tally_error *err)
+{
+	if (unlikely(!is_usable(counters)))
+		return fail_unusable(counters, err);
+	int status = counters->is_fresh ? 0 : read_through_kernel(counters, err);
+
+	if (status)
+		return status;
+	for (struct group *group = counters->first; group; group = group->next) {
+		group_rebase(group);
+		if (counters->is_direct)
+			publish(counters, group);
+	}
+	if (!counters->is_direct)
+		values_update(counters);
+	return 0;
+}
+
+int tally_counters_accumulate(struct tally_counters *counters, uint64_t *totals,
+			      struct tally_error *err)
+{
+	int status = read_through_kernel(counters, err);
+
+	if (status)
+		return status;
+	for (struct group *group = counters->first; group; group = group->next)
+		group_rebase(group);
+	for (size_t i = 0; totals && i < counters->count; i++)
+		totals[i] += counters->sums[i].view.count;
+	return 0;
+}

@@ -1,0 +1,124 @@
+/* The inside of a set of counters. */
+#ifndef TALLY_COUNT_SET_H
+#define TALLY_COUNT_SET_H
+
+#include "count/count.h"
+
+#define READ_FORMAT                                                                                \
+	(PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
+
+/* What read() gives in that format. */
+struct reading {
+	uint64_t count, enabled, running;
+	uint64_t values[];
+};
+
+/* A thread or a CPU that is counted. */
+struct place {
+	pid_t pid; /* as perf_event_open takes it: 0 for the caller, -1 for any, or a cgroup's fd */
+	int cpu;   /* -1 for a thread */
+	bool is_cgroup;
+	bool has_ended;
+	struct list roaming; /* its groups that count on only one of several kinds of core */
+	struct sum *part;    /* scratch for sorting counters into parts */
+};
+
+/* One descriptor. */
+struct counter {
+	const volatile struct perf_event_mmap_page *page; /* NULL unless read in user space */
+	uint64_t base;					  /* its reading at the last reset */
+	struct tally_value *value;
+	const struct encoding *encoding;
+	struct group *group;
+	int fd;
+};
+
+/* Counters that the kernel schedules together. The first is the leader. */
+struct group {
+	int fd;
+	bool is_exact; /* the values say so already, and a read need only bring new counts */
+	bool is_mapped;
+	bool is_lost;	    /* pinned, and pushed off the counters */
+	bool waits_for_exec;
+	bool takes_turns;   /* with another group of this set */
+	size_t count;
+	struct counter *counters;
+	struct reading *now;
+	uint64_t base_enabled, base_running;
+	/* Since the reset: how long it could have counted, and whether it did all that time. */
+	uint64_t window;
+	bool missed_nothing;
+	struct place *place;
+	struct group *next, *previous;
+};
+
+/* A value with the counters that add up to it. */
+struct sum {
+	struct tally_value view; /* first, so that the two pointers convert */
+	struct list counters;
+	struct list parts;
+	bool is_open;		 /* at one place at least */
+	const struct sum *whole; /* of a part */
+	long key;		 /* of a part: its CPU, socket, thread or PMU type */
+};
+
+typedef int read_function(struct tally_counters *counters, struct tally_error *err);
+
+struct tally_counters {
+	read_function *read; /* the quickest that is right for this set */
+	/* The thread that opened it, in a page that the kernel clears in a forked child. */
+	const uintptr_t *opener;
+	const struct kernel *kernel;
+	struct group *first, *last;
+	bool is_direct; /* each value is one counter's, as it stands */
+	bool is_running, was_started;
+	bool is_fresh; /* stopped, and read since */
+	size_t core_kinds;
+
+	struct sum *sums;
+	size_t count;
+	struct sum discarded; /* for counters that only serve their group */
+	struct list roaming_places;
+	struct list warnings;
+
+	void (*on_overflow)(const struct tally_overflow *overflow);
+	void *overflow_data;
+	void (*release)(void *data);
+	void *release_data;
+	struct arena arena; /* holds this struct too */
+};
+
+static inline size_t reading_size(size_t count)
+{
+	return sizeof(struct reading) + count * sizeof(uint64_t);
+}
+
+static inline enum tally_pmu_kind group_kind(const struct group *group)
+{
+	return group->counters[0].encoding->pmu->kind;
+}
+
+/* read.c */
+read_function *read_choose(const struct tally_counters *counters);
+long group_fetch(const struct tally_counters *counters, struct group *group); /* 0 or -errno */
+void group_rebase(struct group *group);
+
+/* mapped.c */
+bool mapped_is_possible(const struct count_request *request, const struct encoding *encoding);
+void mapped_ask_for_access(const struct encoding *encoding, union attr *attr);
+void mapped_attach(const struct kernel *kernel, struct group *group);
+void mapped_detach(const struct kernel *kernel, struct group *group);
+
+/* parts.c: gives each sum its counters and parts. */
+int sums_connect(struct tally_counters *counters, const struct count_request *request,
+		 struct tally_error *err);
+
+/* values.c: from the last readings to values. The second is for a direct set. */
+void values_update(struct tally_counters *counters);
+void values_update_group(const struct tally_counters *counters, struct group *group);
+
+/* overflow.c */
+int overflow_arm(struct tally_counters *counters, int signal, struct tally_error *err);
+void overflow_disarm(const struct tally_counters *counters);
+
+#endif
