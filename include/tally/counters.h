@@ -10,6 +10,8 @@
 extern "C" {
 #endif
 
+struct tally_pass;
+
 enum tally_status {
 	TALLY_NOT_COUNTED, /* open, but it has not been on a counter */
 	TALLY_EXACT,
@@ -53,7 +55,7 @@ enum tally_split {
 
 enum tally_count_flags {
 	TALLY_COUNT_CHILDREN = 1 << 0, /* also threads and processes that the target starts later */
-	TALLY_COUNT_ON_EXEC = 1 << 1,  /* after the start, a task counts from its next exec */
+	TALLY_COUNT_ON_EXEC = 1 << 1,  /* a task starts at its next exec, not at the first start */
 	/* An event that cannot be counted gets an unavailable value, and the open succeeds. */
 	TALLY_COUNT_KEEP_GOING = 1 << 2,
 	/* Where only user level is allowed, count that for events that chose no level. */
@@ -81,9 +83,8 @@ struct tally_counters_options {
 	const char *cpus;   /* a list such as "0-3,8"; default: all that are online */
 	const char *cgroup; /* a path, absolute or within the cgroup file system */
 
-	/* Positions in the list: count only these events, in this order. Default: all. */
-	const size_t *selection;
-	size_t selection_count;
+	/* Count only this pass of a plan for the list; the other events stay not counted. */
+	const struct tally_pass *pass;
 
 	/*
 	 * Called in a signal handler each time that an event with a period, as in

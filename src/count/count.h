@@ -33,9 +33,12 @@ struct count_request {
 
 int count_check_options(const struct tally_counters_options *options, struct tally_error *err);
 
-/* Only the events and their encodings must outlive the call. */
+/* Only the events must outlive the call. */
 int count_open(const struct count_request *request, struct tally_counters **counters,
 	       struct tally_error *err);
+
+/* Whether a running set's hardware counters can be read without the kernel right now. */
+bool count_reads_in_user_space(const struct tally_counters *counters);
 
 /* Has `release(data)` called when the set has closed. */
 void count_on_close(struct tally_counters *counters, void (*release)(void *data), void *data);

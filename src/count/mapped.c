@@ -57,3 +57,11 @@ void mapped_detach(const struct kernel *kernel, struct group *group)
 	}
 	group->is_mapped = false;
 }
+
+bool count_reads_in_user_space(const struct tally_counters *counters)
+{
+	const struct group *group = counters->last;
+
+	/* Arm's driver claims the capability even while user access is switched off. */
+	return group && group->is_mapped && group->counters[0].page->index != 0;
+}

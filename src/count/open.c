@@ -155,6 +155,22 @@ static int settle(struct opener *opener, struct group *group)
 	return 0;
 }
 
+/* The encoding of a leader that the planner added dies with the plan. */
+static bool adopt_helpers(struct tally_counters *counters, struct group *group)
+{
+	for (size_t i = 0; i < group->count; i++) {
+		if (group->counters[i].value != &counters->discarded.view)
+			continue;
+		struct encoding *copy = arena_new(&counters->arena, struct encoding, 1);
+
+		if (!copy)
+			return false;
+		*copy = *group->counters[i].encoding;
+		group->counters[i].encoding = copy;
+	}
+	return true;
+}
+
 /* Hands the group that was being built to the set. */
 static int finish_group(struct opener *opener)
 {
@@ -186,6 +202,8 @@ static int finish_group(struct opener *opener)
 		};
 	link_group(opener->counters, group);
 	opener->count = 0;
+	if (!adopt_helpers(opener->counters, group))
+		return fail_memory(opener->err);
 	int status = opener->is_enabled ? settle(opener, group) : 0;
 
 	if (!status && mapped_is_possible(opener->request, counters[0].encoding))

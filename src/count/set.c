@@ -15,8 +15,8 @@ static const char *misuse(const struct tally_counters_options *options)
 	if ((options->flags & ~(uint64_t)ALL_FLAGS) || (unsigned int)options->target > TALLY_TARGET_CPUS ||
 	    (unsigned int)options->split > TALLY_SPLIT_PMU)
 		return "a flag, target or split is set that this release does not have";
-	if ((options->id_count && !options->ids) || (options->selection_count && !options->selection))
-		return "a count is given for a list that is NULL";
+	if (options->id_count && !options->ids)
+		return "id_count is set, but ids is NULL";
 	for (size_t i = 0; i < options->id_count; i++)
 		if (options->ids[i] <= 0)
 			return "the id of a thread or process must be positive";
@@ -81,6 +81,7 @@ static struct tally_counters *new_set(const struct count_request *request)
 
 		sums[i].view = (struct tally_value){
 			.name = event->name,
+			.cause = "it is not in this pass",
 			.unit = event->encodings[0]->unit,
 			.scale = event->encodings[0]->scale,
 			.parts = list_items(&sums[i].parts),

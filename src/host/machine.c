@@ -59,7 +59,7 @@ int machine_read(const struct host *host, struct machine *machine)
 	struct list devices = { 0 };
 	int status = host_list(host, &arena, &devices, SYSFS_DEVICES);
 
-	*machine = (struct machine){ .lacks_core_pmu = devices.count > 0 };
+	*machine = (struct machine){ .lists_pmus = devices.count > 0, .lacks_core_pmu = devices.count > 0 };
 	for (size_t i = 0; i < devices.count && machine->lacks_core_pmu; i++)
 		/* s390's has neither the usual name nor a list of CPUs. */
 		if (strcmp(devices.items[i], "cpum_cf") == 0 ||

@@ -12,7 +12,8 @@ struct machine {
 	bool cap_perfmon, cap_sys_admin; /* in effect for the whole machine */
 	bool in_user_namespace;
 	bool has_seccomp_filter;
-	bool lacks_core_pmu; /* sysfs lists PMUs, and none of them is a core's */
+	bool lists_pmus; /* sysfs can be read */
+	bool lacks_core_pmu; /* it can, and none of its PMUs is a core's */
 };
 
 /* Returns 0 or -ENOMEM. What cannot be read is left false. */

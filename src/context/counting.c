@@ -1,0 +1,118 @@
+/* From a list of events to a request that count/ can open. */
+#include "context/counting.h"
+
+#include "context/context.h"
+
+size_t counting_core_kinds(const struct tally_context *context)
+{
+	size_t count = 0;
+
+	while (context->scope.cores[count])
+		count++;
+	return count;
+}
+
+static bool needs_hardware(const struct count_request *request)
+{
+	for (size_t i = 0; i < request->member_count; i++)
+		if (request->members[i].encoding->pmu->kind != TALLY_PMU_KERNEL)
+			return true;
+	return false;
+}
+
+static int open_request(struct count_request *request, struct tally_counters **counters,
+			struct tally_error *err)
+{
+	struct tally_error warning = TALLY_ERROR_INIT;
+
+	if (host_is_copy(request->host) && request->kernel == &linux_kernel && needs_hardware(request)) {
+		error_set(&warning, TALLY_ERR_UNAVAILABLE,
+			  "the PMUs are taken from %s, so the counts are wrong unless that is this machine",
+			  request->host->root);
+		error_hint(&warning, "unset TALLY_SYSROOT");
+		request->warning = &warning;
+	}
+	int status = count_open(request, counters, err);
+
+	request->warning = NULL;
+	return status;
+}
+
+int counting_open(const struct kernel *kernel, const struct tally_events *events,
+		  const struct tally_counters_options *options, struct tally_counters **counters,
+		  struct tally_error *err)
+{
+	const struct tally_plan *plan = NULL;
+	struct arena arena = { 0 };
+	struct count_request request = {
+		.kernel = kernel,
+		.host = &events->context->host,
+		.events = list_items(&events->events),
+		.event_count = events->events.count,
+	};
+	int status = options_copy(&request.options, sizeof(request.options), options, err);
+
+	*counters = NULL;
+	if (!status)
+		status = count_check_options(&request.options, err);
+	if (status)
+		return status;
+	if (!request.event_count)
+		return fail(err, TALLY_ERR_USAGE, "there are no events to count");
+	request.core_kinds = counting_core_kinds(events->context);
+	status = members_arrange(events, &request, &arena, &plan, err);
+	if (!status)
+		status = open_request(&request, counters, err);
+	tally_plan_free(plan);
+	arena_free(&arena);
+	return status;
+}
+
+int tally_counters_open_events(const struct tally_events *events,
+			       const struct tally_counters_options *options,
+			       struct tally_counters **counters, struct tally_error *err)
+{
+	if (!events || !counters)
+		return fail_null(err);
+	return counting_open(&linux_kernel, events, options, counters, err);
+}
+
+static void release_events(void *events)
+{
+	tally_events_free(events);
+}
+
+static void release_events_and_context(void *events)
+{
+	struct tally_context *context = ((struct tally_events *)events)->context;
+
+	tally_events_free(events);
+	tally_context_close(context);
+}
+
+int tally_counters_open(struct tally_context *context, const char *text,
+			const struct tally_counters_options *options,
+			struct tally_counters **counters, struct tally_error *err)
+{
+	struct tally_context *own = NULL;
+	struct tally_events *events = NULL;
+
+	if (!text || !counters)
+		return fail_null(err);
+	*counters = NULL;
+	int status = context ? 0 : tally_context_open(NULL, &own, err);
+
+	if (!status)
+		status = tally_events_new(context ? context : own, &events, err);
+	if (!status)
+		status = tally_events_add(events, text, err);
+	if (!status)
+		status = counting_open(&linux_kernel, events, options, counters, err);
+	if (status) {
+		tally_events_free(events);
+		tally_context_close(own);
+		return status;
+	}
+	count_on_close(*counters, own ? release_events_and_context : release_events, events);
+	return 0;
+}

@@ -1,0 +1,2 @@
+library_sources += files('kernel.c', 'mapped.c', 'open.c', 'overflow.c', 'parts.c', 'places.c', 'read.c',
+  'refusal.c', 'set.c', 'values.c')
