@@ -7,6 +7,9 @@
 extern const struct command list_command;
 extern const struct command info_command;
 extern const struct command encode_command;
+extern const struct command probe_command;
+extern const struct command stat_command;
+extern const struct command doctor_command;
 extern const struct command import_command;
 
 /* encode.c: an encoding's members, into an open object. */

@@ -149,15 +149,13 @@ int cli_add_event(struct cli *cli, struct tally_events *events, const struct eve
 	return EXIT_DONE;
 }
 
-int cli_new_events(struct cli *cli, const struct list *texts, struct tally_events **events)
+int cli_add_events(struct cli *cli, struct tally_events *events, const struct list *texts)
 {
 	size_t failures = 0;
 	int status = EXIT_DONE;
 
-	if (tally_events_new(cli->context, events, &cli->err) != 0)
-		return cli_fail(cli);
 	EACH(const struct event_text, text, texts) {
-		int result = cli_add_event(cli, *events, text);
+		int result = cli_add_event(cli, events, text);
 
 		status = worse(status, result);
 		if (result && ++failures == MAX_FAILURES_SHOWN) {
@@ -166,6 +164,13 @@ int cli_new_events(struct cli *cli, const struct list *texts, struct tally_event
 		}
 	}
 	return status;
+}
+
+int cli_new_events(struct cli *cli, const struct list *texts, struct tally_events **events)
+{
+	if (tally_events_new(cli->context, events, &cli->err) != 0)
+		return cli_fail(cli);
+	return cli_add_events(cli, *events, texts);
 }
 
 /* What r<hex> would not say of the encoding, or NULL. */

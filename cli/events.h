@@ -20,8 +20,10 @@ int cli_split_arguments(struct cli *cli, struct list *texts);
 
 int cli_add_event(struct cli *cli, struct tally_events *events, const struct event_text *text);
 
-/* Makes a list of the texts, and goes on past failures. The caller frees it, whatever the status.
- */
+/* Goes on past failures, so that one run shows them all. */
+int cli_add_events(struct cli *cli, struct tally_events *events, const struct list *texts);
+
+/* The same into a new list. The caller frees it, whatever the status. */
 int cli_new_events(struct cli *cli, const struct list *texts, struct tally_events **events);
 
 /* For --raw: the event as "r<hex>", or a refusal if that would not mean the same. */

@@ -1,6 +1,7 @@
 # libtally hides its own copy of the base library.
 cli_support = static_library('cli-support',
   'cli.c',
+  'csv.c',
   'events.c',
   'messages.c',
   'options.c',
@@ -13,11 +14,22 @@ cli_support = static_library('cli-support',
 )
 
 command_sources = files(
+  'doctor.c',
   'encode.c',
   'import_launcher.c',
   'info.c',
   'list.c',
   'main.c',
+  'probe.c',
+  'stat.c',
+  'stat/measure.c',
+  'stat/output.c',
+  'stat/print_csv.c',
+  'stat/print_json.c',
+  'stat/print_table.c',
+  'stat/results.c',
+  'stat/settings.c',
+  'stat/workload.c',
 )
 
 origin = '$ORIGIN/..' / get_option('libdir')

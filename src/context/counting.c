@@ -25,10 +25,12 @@ static int open_request(struct count_request *request, struct tally_counters **c
 {
 	struct tally_error warning = TALLY_ERROR_INIT;
 
-	if (host_is_copy(request->host) && request->kernel == &linux_kernel && needs_hardware(request)) {
-		error_set(&warning, TALLY_ERR_UNAVAILABLE,
-			  "the PMUs are taken from %s, so the counts are wrong unless that is this machine",
-			  request->host->root);
+	if (host_is_copy(request->host) && request->kernel == &linux_kernel &&
+	    needs_hardware(request)) {
+		error_set(
+			&warning, TALLY_ERR_UNAVAILABLE,
+			"the PMUs are taken from %s, so the counts are wrong unless that is this machine",
+			request->host->root);
 		error_hint(&warning, "unset TALLY_SYSROOT");
 		request->warning = &warning;
 	}

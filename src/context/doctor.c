@@ -23,8 +23,10 @@ void doctor_note(struct doctor *doctor, const char *id, const char *cure, const 
 	vsnprintf(finding, sizeof(finding), format, args);
 	va_end(args);
 	if (check)
-		*check = (struct tally_check){ id, !cure, arena_string(&doctor->arena, span_of(finding)),
-					       arena_string(&doctor->arena, span_of(cure ? cure : "")) };
+		*check = (struct tally_check){
+			id, !cure, arena_string(&doctor->arena, span_of(finding)),
+			arena_string(&doctor->arena, span_of(cure ? cure : ""))
+		};
 	if (!list_push(&doctor->arena, &doctor->checks, check) || !check->finding || !check->hint)
 		doctor->is_out_of_memory = true;
 }
@@ -43,7 +45,8 @@ static int any_cpu(void)
 }
 
 /* Opens a clock with that much access, and notes `finding` if the kernel allows it. */
-static bool check_access(struct doctor *doctor, const char *id, enum access access, const char *finding)
+static bool check_access(struct doctor *doctor, const char *id, enum access access,
+			 const char *finding)
 {
 	const struct kernel *kernel = doctor->examiner.kernel;
 	struct tally_error why = TALLY_ERROR_INIT;
@@ -54,8 +57,8 @@ static bool check_access(struct doctor *doctor, const char *id, enum access acce
 	attr.fields.config = PERF_COUNT_SW_CPU_CLOCK;
 	attr.fields.disabled = 1;
 	attr.fields.exclude_kernel = access == ACCESS_USER;
-	int fd = access == ACCESS_CPUS ? kernel->open(&attr, -1, any_cpu(), -1, 0) :
-					 kernel->open(&attr, 0, -1, -1, 0);
+	int fd = access == ACCESS_CPUS ? kernel->open(&attr, -1, any_cpu(), -1, 0)
+				       : kernel->open(&attr, 0, -1, -1, 0);
 
 	if (fd >= 0) {
 		kernel->close(fd);
@@ -74,10 +77,12 @@ static bool check_access(struct doctor *doctor, const char *id, enum access acce
 static void check_capabilities(struct doctor *doctor)
 {
 	const struct machine *machine = &doctor->examiner.machine;
-	const char *finding = "this user has neither CAP_PERFMON nor CAP_SYS_ADMIN, so the paranoid level decides";
+	const char *finding =
+		"this user has neither CAP_PERFMON nor CAP_SYS_ADMIN, so the paranoid level decides";
 
 	if (machine->in_user_namespace)
-		finding = "this is a user namespace, whose capabilities do not count, so the paranoid level decides";
+		finding =
+			"this is a user namespace, whose capabilities do not count, so the paranoid level decides";
 	else if (machine->cap_sys_admin)
 		finding = "CAP_SYS_ADMIN lifts every paranoid level";
 	else if (machine->cap_perfmon)
@@ -94,7 +99,8 @@ static void check_permissions(struct doctor *doctor)
 		doctor_note_error(doctor, "system_call", &why);
 		return;
 	}
-	doctor_note(doctor, "system_call", NULL, "the kernel has perf_event_open, and nothing filters it");
+	doctor_note(doctor, "system_call", NULL,
+		    "the kernel has perf_event_open, and nothing filters it");
 	check_capabilities(doctor);
 	snprintf(finding, sizeof(finding),
 		 "kernel.perf_event_paranoid is %jd, and this user can count their own programs",
@@ -113,12 +119,14 @@ static void check_descriptors(struct doctor *doctor)
 
 	getrlimit(RLIMIT_NOFILE, &limit);
 	/* `tally stat` raises its own limit as far as it may, and other programs can. */
-	doctor_note(doctor, "descriptors",
-		    limit.rlim_max / cpus >= USUAL_EVENTS ?
-			    NULL :
-			    "raise nofile in /etc/security/limits.conf, or LimitNOFILE in a systemd unit",
-		    "the limit of %ju file descriptors (%ju at most) has room for %ju events on every CPU",
-		    (uintmax_t)limit.rlim_cur, (uintmax_t)limit.rlim_max, (uintmax_t)limit.rlim_max / cpus);
+	doctor_note(
+		doctor, "descriptors",
+		limit.rlim_max / cpus >= USUAL_EVENTS
+			? NULL
+			: "raise nofile in /etc/security/limits.conf, or LimitNOFILE in a systemd unit",
+		"the limit of %ju file descriptors (%ju at most) has room for %ju events on every CPU",
+		(uintmax_t)limit.rlim_cur, (uintmax_t)limit.rlim_max,
+		(uintmax_t)limit.rlim_max / cpus);
 }
 
 static void check_tracefs(struct doctor *doctor)
@@ -140,16 +148,19 @@ static void check_table(struct doctor *doctor)
 
 	for (size_t i = 0; (warning = tally_context_warning(context, i)); i++) {
 		has_table &= warning->code != TALLY_ERR_UNKNOWN;
-		doctor_note_error(doctor, warning->code == TALLY_ERR_UNKNOWN ? "cpu_table" : "pack", warning);
+		doctor_note_error(doctor, warning->code == TALLY_ERR_UNKNOWN ? "cpu_table" : "pack",
+				  warning);
 	}
 	if (!has_table)
 		return;
 	if (context->is_host)
-		doctor_note(doctor, "cpu_table", NULL, "this CPU has the event table %s", cpu_name(context->cpu));
-	else
-		doctor_note(doctor, "cpu_table", "leave out --cpu and TALLY_CPU",
-			    "%s is not this machine's CPU, so its hardware events cannot be counted",
+		doctor_note(doctor, "cpu_table", NULL, "this CPU has the event table %s",
 			    cpu_name(context->cpu));
+	else
+		doctor_note(
+			doctor, "cpu_table", "leave out --cpu and TALLY_CPU",
+			"%s is not this machine's CPU, so its hardware events cannot be counted",
+			cpu_name(context->cpu));
 }
 
 int counting_diagnose(const struct kernel *kernel, struct tally_context *context,
@@ -161,7 +172,9 @@ int counting_diagnose(const struct kernel *kernel, struct tally_context *context
 	*diagnosis = NULL;
 	if (!doctor)
 		return fail_memory(err);
-	*doctor = (struct doctor){ .context = context, .examiner = { kernel, &context->host }, .arena = arena };
+	*doctor = (struct doctor){ .context = context,
+				   .examiner = { kernel, &context->host },
+				   .arena = arena };
 	doctor->is_out_of_memory = examiner_prepare(&doctor->examiner, NULL) != 0;
 	check_permissions(doctor);
 	doctor_check_pmu(doctor);

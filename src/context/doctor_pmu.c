@@ -93,10 +93,10 @@ static void check_free_counters(struct doctor *doctor, const struct tally_event 
 	while (free && try_group(doctor, event, free, true).status != TALLY_EXACT)
 		free--;
 	if (free < all)
-		cure = has_watchdog && free + 1 == all ?
-			       "turn the watchdog off" :
-			       "stop the profilers and monitoring agents that hold the rest; "
-			       "`sudo ls -l /proc/*/fd | grep perf_event` finds them";
+		cure = has_watchdog && free + 1 == all
+			       ? "turn the watchdog off"
+			       : "stop the profilers and monitoring agents that hold the rest; "
+				 "`sudo ls -l /proc/*/fd | grep perf_event` finds them";
 	doctor_note(doctor, "counters", cure, "%zu of %zu general counters are free", free, all);
 }
 
@@ -105,15 +105,18 @@ static void check_user_reads(struct doctor *doctor, bool they_work)
 	const struct examiner *examiner = &doctor->examiner;
 
 	if (they_work)
-		doctor_note(doctor, "user_reads", NULL, "a thread can read its counters without a system call");
+		doctor_note(doctor, "user_reads", NULL,
+			    "a thread can read its counters without a system call");
 	else if (!examiner->kernel->read_counter || counting_core_kinds(doctor->context) > 1)
-		doctor_note(doctor, "user_reads", NULL, "on this CPU, tally reads through the kernel");
+		doctor_note(doctor, "user_reads", NULL,
+			    "on this CPU, tally reads through the kernel");
 	else
-		doctor_note(doctor, "user_reads",
-			    machine_setting(examiner->host, "perf_user_access", -1) >= 0 ?
-				    "run `sudo sysctl kernel.perf_user_access=1`" :
-				    "run `echo 1 | sudo tee /sys/bus/event_source/devices/cpu/rdpmc`",
-			    "reads in user space are switched off, so each read is a system call");
+		doctor_note(
+			doctor, "user_reads",
+			machine_setting(examiner->host, "perf_user_access", -1) >= 0
+				? "run `sudo sysctl kernel.perf_user_access=1`"
+				: "run `echo 1 | sudo tee /sys/bus/event_source/devices/cpu/rdpmc`",
+			"reads in user space are switched off, so each read is a system call");
 }
 
 static void try_pmu(struct doctor *doctor, const struct tally_event *instructions,
@@ -126,20 +129,24 @@ static void try_pmu(struct doctor *doctor, const struct tally_event *instruction
 		return;
 	}
 	if (trial.status != TALLY_NOT_COUNTED && trial.count == 0) {
-		doctor_note(doctor, "pmu_counts",
-			    "this is usual where a hypervisor only pretends to have one: turn its virtual "
-			    "PMU on, or count on bare metal",
-			    "the PMU opens, but counted no instruction of a busy loop");
+		doctor_note(
+			doctor, "pmu_counts",
+			"this is usual where a hypervisor only pretends to have one: turn its virtual "
+			"PMU on, or count on bare metal",
+			"the PMU opens, but counted no instruction of a busy loop");
 		return;
 	}
 	doctor->view.can_count_hardware = trial.count > 0;
 	if (trial.count)
-		doctor_note(doctor, "pmu_counts", NULL, "it counted the instructions of a busy loop");
+		doctor_note(doctor, "pmu_counts", NULL,
+			    "it counted the instructions of a busy loop");
 	else
 		doctor_note(doctor, "pmu_counts", "stop whatever holds the counters",
 			    "the PMU opens, but an event never gets a counter");
-	/* Instructions can have a counter of their own, which would be mistaken for a general one. */
-	check_free_counters(doctor, try_group(doctor, misses, 1, false).why.code ? instructions : misses);
+	/* Instructions can have a counter of their own, which would be mistaken for a general one.
+	 */
+	check_free_counters(doctor,
+			    try_group(doctor, misses, 1, false).why.code ? instructions : misses);
 	if (trial.count)
 		check_user_reads(doctor, trial.reads_in_user_space);
 }

@@ -7,7 +7,12 @@
 #include "context/counting.h"
 
 /* Groups are started in this order and stopped in the reverse, so hardware sees least of tally. */
-enum rank { RANK_SOFTWARE, RANK_KERNEL, RANK_UNCORE, RANK_CORE };
+enum rank {
+	RANK_SOFTWARE,
+	RANK_KERNEL,
+	RANK_UNCORE,
+	RANK_CORE
+};
 
 /* A member with the key of its group. */
 struct candidate {
@@ -36,9 +41,10 @@ static enum rank rank_of(const struct encoding *encoding)
 
 	if (encoding->pmu->kind != TALLY_PMU_KERNEL)
 		return encoding->pmu->kind == TALLY_PMU_CORE ? RANK_CORE : RANK_UNCORE;
-	return type == PERF_TYPE_SOFTWARE || type == PERF_TYPE_TRACEPOINT || type == PERF_TYPE_BREAKPOINT ?
-		       RANK_SOFTWARE :
-		       RANK_KERNEL;
+	return type == PERF_TYPE_SOFTWARE || type == PERF_TYPE_TRACEPOINT ||
+			       type == PERF_TYPE_BREAKPOINT
+		       ? RANK_SOFTWARE
+		       : RANK_KERNEL;
 }
 
 /*
@@ -55,7 +61,8 @@ static int add(struct arranger *arranger, size_t index, const struct tally_encod
 
 	if (!list_push(arranger->arena, &arranger->candidates, candidate))
 		return fail_memory(arranger->err);
-	if (arranger->foreign && (rank == RANK_CORE || (rank == RANK_UNCORE && encoding->pmu->cpu[0])))
+	if (arranger->foreign &&
+	    (rank == RANK_CORE || (rank == RANK_UNCORE && encoding->pmu->cpu[0])))
 		refusal = arranger->foreign;
 	*candidate = (struct candidate){
 		.member = { encoding, index, .refusal = refusal },
@@ -98,7 +105,8 @@ static int add_pass(struct arranger *arranger, const struct tally_pass *pass, si
 				continue;
 			}
 			index = indexes ? indexes[index] : index;
-			if (index >= request->event_count || request->events[index] != member->event)
+			if (index >= request->event_count ||
+			    request->events[index] != member->event)
 				return fail(arranger->err, TALLY_ERR_USAGE,
 					    "the pass was planned for another list of events");
 			if (number == 0 || !arranger->apart[index])
@@ -111,7 +119,8 @@ static int add_pass(struct arranger *arranger, const struct tally_pass *pass, si
 static void report_conflict(const struct tally_conflict *conflict, struct tally_error *err)
 {
 	error_set(err, TALLY_ERR_CONFLICT, "%s", conflict->reason);
-	error_hint(err, "%s", conflict->hint[0] ? conflict->hint : "`tally plan` shows what fits together");
+	error_hint(err, "%s",
+		   conflict->hint[0] ? conflict->hint : "`tally plan` shows what fits together");
 }
 
 static int add_plan(struct arranger *arranger, const struct tally_plan *plan, const size_t *indexes)
@@ -190,7 +199,8 @@ static int refuse_foreign_cpu(struct arranger *arranger)
 	if (!refusal)
 		return fail_memory(arranger->err);
 	refusal->size = sizeof(*refusal);
-	error_set(refusal, TALLY_ERR_UNAVAILABLE, "it is encoded for %s, which is not this machine's CPU",
+	error_set(refusal, TALLY_ERR_UNAVAILABLE,
+		  "it is encoded for %s, which is not this machine's CPU",
 		  cpu_name(arranger->events->context->cpu));
 	error_hint(refusal, "another CPU can be listed, encoded and planned for; to count, leave "
 			    "out --cpu and TALLY_CPU");

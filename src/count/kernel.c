@@ -7,7 +7,8 @@
 
 static int open_event(const union attr *attr, pid_t pid, int cpu, int leader, unsigned long flags)
 {
-	long fd = syscall(SYS_perf_event_open, attr, pid, cpu, leader, flags | PERF_FLAG_FD_CLOEXEC);
+	long fd =
+		syscall(SYS_perf_event_open, attr, pid, cpu, leader, flags | PERF_FLAG_FD_CLOEXEC);
 
 	return fd < 0 ? -errno : (int)fd;
 }

@@ -18,7 +18,7 @@ struct kernel {
 	void (*close)(int fd);
 	long (*read)(int fd, void *buffer, size_t size);
 	long (*control)(int fd, unsigned long request);
-	int (*signal_overflows)(int fd, int signal); /* to the calling thread */
+	int (*signal_overflows)(int fd, int signal);	   /* to the calling thread */
 	const struct perf_event_mmap_page *(*map)(int fd); /* NULL on failure */
 	void (*unmap)(const struct perf_event_mmap_page *page);
 	/* `index` is the mapped page's. NULL where tally knows no instruction for it. */

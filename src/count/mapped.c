@@ -21,7 +21,8 @@ bool mapped_is_possible(const struct count_request *request, const struct encodi
 	return encoding->pmu->kind == TALLY_PMU_CORE && request->kernel->read_counter &&
 	       request->core_kinds == 1 && options->target == TALLY_TARGET_THREAD &&
 	       !options->id_count && options->split == TALLY_SPLIT_NONE &&
-	       !(options->flags & (TALLY_COUNT_CHILDREN | TALLY_COUNT_ON_EXEC | TALLY_COUNT_KERNEL_READS));
+	       !(options->flags &
+		 (TALLY_COUNT_CHILDREN | TALLY_COUNT_ON_EXEC | TALLY_COUNT_KERNEL_READS));
 }
 
 void mapped_ask_for_access(const struct encoding *encoding, union attr *attr)

@@ -20,7 +20,10 @@
 
 ALWAYS_INLINE long native_syscall(long number, long a, long b, long c)
 {
-	__asm__ volatile("syscall" : "+a"(number) : "D"(a), "S"(b), "d"(c) : "rcx", "r11", "memory");
+	__asm__ volatile("syscall"
+			 : "+a"(number)
+			 : "D"(a), "S"(b), "d"(c)
+			 : "rcx", "r11", "memory");
 	return number;
 }
 

@@ -46,8 +46,8 @@ static struct sum *sum_of(const struct opener *opener, const struct member *memb
 
 static const char *name_of(const struct opener *opener, const struct member *member)
 {
-	return member->value == NO_VALUE ? member->encoding->view.canonical :
-					   sum_of(opener, member)->view.name;
+	return member->value == NO_VALUE ? member->encoding->view.canonical
+					 : sum_of(opener, member)->view.name;
 }
 
 static bool waits_for_exec(const struct opener *opener)
@@ -104,7 +104,8 @@ static int open_as_is(const struct opener *opener, const struct member *member, 
 
 	if (fd != -EOPNOTSUPP || attr.fields.exclude_guest || attr.fields.exclude_host)
 		return fd;
-	/* Apple's cores cannot count guests and insist on being told, while others refuse the bit. */
+	/* Apple's cores cannot count guests and insist on being told, while others refuse the bit.
+	 */
 	attr.fields.exclude_guest = 1;
 	fd = opener->request->kernel->open(&attr, place->pid, place->cpu, leader, flags);
 	return fd == -EINVAL && leader < 0 ? -EOPNOTSUPP : fd;
@@ -212,7 +213,8 @@ static int finish_group(struct opener *opener)
 }
 
 /* Gives up on a member's event: for the whole open, or with keep-going for its value alone. */
-static int give_up(struct opener *opener, const struct member *member, const struct tally_error *why)
+static int give_up(struct opener *opener, const struct member *member,
+		   const struct tally_error *why)
 {
 	struct tally_value *value = &sum_of(opener, member)->view;
 	struct arena *arena = &opener->counters->arena;
@@ -351,10 +353,12 @@ static int screen(struct opener *opener, const struct member *member)
 		if (view->obstacle)
 			error_set(&why, TALLY_ERR_UNAVAILABLE, "%s", view->obstacle);
 		else
-			error_set(&why, TALLY_ERR_UNAVAILABLE, "the running kernel has no PMU %s", view->pmu);
-		error_hint(&why, view->obstacle ? "choose another event, or use a newer kernel" :
-						  "load its driver if there is one; virtual machines have "
-						  "no uncore PMUs");
+			error_set(&why, TALLY_ERR_UNAVAILABLE, "the running kernel has no PMU %s",
+				  view->pmu);
+		error_hint(&why, view->obstacle
+					 ? "choose another event, or use a newer kernel"
+					 : "load its driver if there is one; virtual machines have "
+					   "no uncore PMUs");
 		if (member->encoding->pmu->kind == TALLY_PMU_CORE)
 			examine_core_pmu(&opener->examiner, &why);
 	} else if (view->exclude_kernel && happens_only_in_kernel(member->encoding) &&
@@ -400,13 +404,15 @@ static int refuse_the_placeless(struct opener *opener)
 		const struct member *member = &request->members[i];
 		const struct sum *sum = sum_of(opener, member);
 
-		if (member->value == NO_VALUE || sum->is_open || sum->view.status == TALLY_UNAVAILABLE)
+		if (member->value == NO_VALUE || sum->is_open ||
+		    sum->view.status == TALLY_UNAVAILABLE)
 			continue;
 		if (request->options.target == TALLY_TARGET_PROCESS) {
 			error_set(&why, TALLY_ERR_UNAVAILABLE, "the process has ended");
 			why.system_error = ESRCH;
 		} else {
-			error_set(&why, TALLY_ERR_UNAVAILABLE, "the PMU %s covers none of the chosen CPUs",
+			error_set(&why, TALLY_ERR_UNAVAILABLE,
+				  "the PMU %s covers none of the chosen CPUs",
 				  member->encoding->view.pmu);
 			error_hint(&why, "its CPUs are listed in " SYSFS_DEVICES "/%s",
 				   member->encoding->view.pmu);

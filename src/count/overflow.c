@@ -57,8 +57,8 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 	watch->handlers++;
 	if (watch->key == key) {
 		const struct tally_counters *counters = watch->counters;
-		struct tally_overflow overflow = { watch->index, interrupted_address(context), context,
-						   counters->overflow_data };
+		struct tally_overflow overflow = { watch->index, interrupted_address(context),
+						   context, counters->overflow_data };
 
 		counters->on_overflow(&overflow);
 	}
@@ -69,14 +69,17 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 /* The handler stays for good, since a signal that is still queued would else kill the program. */
 static int take_signal(int signal, struct tally_error *err)
 {
-	struct sigaction action = { .sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_RESTART };
+	struct sigaction action = { .sa_sigaction = on_signal,
+				    .sa_flags = SA_SIGINFO | SA_RESTART };
 	struct sigaction old;
 
 	if (sigaction(signal, NULL, &old) == 0 &&
-	    (old.sa_handler == SIG_DFL || old.sa_handler == SIG_IGN || old.sa_sigaction == on_signal) &&
+	    (old.sa_handler == SIG_DFL || old.sa_handler == SIG_IGN ||
+	     old.sa_sigaction == on_signal) &&
 	    sigaction(signal, &action, NULL) == 0)
 		return 0;
-	error_set(err, TALLY_ERR_USAGE, "signal %d already has a handler, or cannot have one", signal);
+	error_set(err, TALLY_ERR_USAGE, "signal %d already has a handler, or cannot have one",
+		  signal);
 	error_hint(err, "choose another with the option overflow_signal");
 	return TALLY_ERR_USAGE;
 }
@@ -99,8 +102,8 @@ static int add_watch(const struct tally_counters *counters, size_t index, int fd
 		error_errno(err, -status);
 		return TALLY_ERR_SYSTEM;
 	}
-	return fail(err, TALLY_ERR_UNAVAILABLE, "at most %d counters of a process can signal overflows",
-		    MAX_WATCHES);
+	return fail(err, TALLY_ERR_UNAVAILABLE,
+		    "at most %d counters of a process can signal overflows", MAX_WATCHES);
 }
 
 int overflow_arm(struct tally_counters *counters, int signal, struct tally_error *err)

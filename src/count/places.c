@@ -67,7 +67,8 @@ static int check_cpu_list(const struct list *online, const char *text, struct ta
 			first += (uint64_t)((struct place *)online->items[i])->cpu == first;
 		if (first > last)
 			continue;
-		error_set(err, TALLY_ERR_UNAVAILABLE, "there is no online CPU %ju", (uintmax_t)first);
+		error_set(err, TALLY_ERR_UNAVAILABLE, "there is no online CPU %ju",
+			  (uintmax_t)first);
 		error_hint(err, "choose among those in " SYSFS_CPUS "/online");
 		return TALLY_ERR_UNAVAILABLE;
 	}
@@ -86,7 +87,8 @@ static int open_cgroup(struct places *places, const char *name, struct tally_err
 		places->cgroup = fd;
 		return 0;
 	}
-	error_set(err, TALLY_ERR_UNAVAILABLE, "cannot open the cgroup '%.*s'", SPAN_ARGS(span_of(name)));
+	error_set(err, TALLY_ERR_UNAVAILABLE, "cannot open the cgroup '%.*s'",
+		  SPAN_ARGS(span_of(name)));
 	error_errno(err, -fd);
 	error_hint(err, "name a folder within /sys/fs/cgroup, as /proc/PID/cgroup shows it");
 	return TALLY_ERR_UNAVAILABLE;
@@ -128,7 +130,8 @@ static int add_threads_of(pid_t pid, struct arena *arena, struct list *threads,
 	if (status == -ENOMEM)
 		return fail_memory(err);
 	error_set(err, TALLY_ERR_UNAVAILABLE,
-		  status == -ENOENT ? "there is no process %d" : "cannot list the threads of process %d",
+		  status == -ENOENT ? "there is no process %d"
+				    : "cannot list the threads of process %d",
 		  pid);
 	error_errno(err, status == -ENOENT ? ESRCH : -status);
 	error_hint(err, "it may have ended, or be hidden in another PID namespace");

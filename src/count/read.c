@@ -15,7 +15,8 @@ COLD int fail_unusable(const struct tally_counters *counters, struct tally_error
 {
 	if (!counters)
 		return fail(err, TALLY_ERR_USAGE, "the set of counters is NULL");
-	error_set(err, TALLY_ERR_USAGE, "these counters belong to the parent of this forked process");
+	error_set(err, TALLY_ERR_USAGE,
+		  "these counters belong to the parent of this forked process");
 	error_hint(err, "close them, and open a set of the child's own");
 	return TALLY_ERR_USAGE;
 }
@@ -38,15 +39,15 @@ ALWAYS_INLINE long call_read(const struct kernel *kernel, const struct group *gr
 {
 	size_t size = reading_size(group->count);
 
-	return kernel == &linux_kernel ? native_read(group->fd, group->now, size) :
-					 kernel->read(group->fd, group->now, size);
+	return kernel == &linux_kernel ? native_read(group->fd, group->now, size)
+				       : kernel->read(group->fd, group->now, size);
 }
 
 ALWAYS_INLINE long call_control(const struct kernel *kernel, const struct group *group,
 				unsigned long request)
 {
-	return kernel == &linux_kernel ? native_control(group->fd, request) :
-					 kernel->control(group->fd, request);
+	return kernel == &linux_kernel ? native_control(group->fd, request)
+				       : kernel->control(group->fd, request);
 }
 
 COLD long recover_read(const struct kernel *kernel, struct group *group, long size)
@@ -68,7 +69,9 @@ ALWAYS_INLINE long fetch(const struct kernel *kernel, struct group *group)
 {
 	long size = call_read(kernel, group);
 
-	return unlikely(size != (long)reading_size(group->count)) ? recover_read(kernel, group, size) : 0;
+	return unlikely(size != (long)reading_size(group->count))
+		       ? recover_read(kernel, group, size)
+		       : 0;
 }
 
 long group_fetch(const struct tally_counters *counters, struct group *group)
@@ -114,7 +117,8 @@ ALWAYS_INLINE int read_all(struct tally_counters *counters, struct tally_error *
 static __attribute__((noinline)) int read_through_kernel(struct tally_counters *counters,
 							 struct tally_error *err)
 {
-	return unlikely(!is_usable(counters)) ? fail_unusable(counters, err) : read_all(counters, err);
+	return unlikely(!is_usable(counters)) ? fail_unusable(counters, err)
+					      : read_all(counters, err);
 }
 
 /*
@@ -147,7 +151,8 @@ ALWAYS_INLINE bool read_pages(const struct group *group, uint64_t (*read_counter
 		counter->value->count = counter->value->raw = count - counter->base;
 	} while (counter != group->counters);
 	/* The leader was read last, so a gap in its times covers all of them. */
-	return page->time_enabled - page->time_running == group->base_enabled - group->base_running &&
+	return page->time_enabled - page->time_running ==
+		       group->base_enabled - group->base_running &&
 	       page->lock == lock;
 }
 
@@ -175,7 +180,8 @@ static int read_in_user_space(struct tally_counters *counters, struct tally_erro
 {
 	const struct group *group = counters->first;
 
-	if (*counters->opener == native_thread() && group->is_exact && read_pages(group, native_counter))
+	if (*counters->opener == native_thread() && group->is_exact &&
+	    read_pages(group, native_counter))
 		return 0;
 	return read_through_kernel(counters, err);
 }

@@ -16,7 +16,8 @@ int examiner_prepare(struct examiner *examiner, struct tally_error *err)
 		return 0;
 	if (machine_read(examiner->host, &examiner->machine))
 		return fail_memory(err);
-	examiner->is_virtual = examiner->machine.lacks_core_pmu && machine_is_virtual(examiner->host);
+	examiner->is_virtual =
+		examiner->machine.lacks_core_pmu && machine_is_virtual(examiner->host);
 	examiner->has_read = true;
 	return 0;
 }
@@ -41,12 +42,14 @@ bool examine_system_call(const struct examiner *examiner, struct tally_error *wh
 		return found(why, "use a kernel that was built with CONFIG_PERF_EVENTS",
 			     "this kernel has no perf events");
 	if (answer == EPERM || machine->has_seccomp_filter)
-		return found(why,
-			     "allow the call: in Docker with --cap-add PERFMON, in Podman with a seccomp "
-			     "profile that lists it, in a systemd unit with SystemCallFilter=perf_event_open",
-			     "a seccomp filter blocks the system call perf_event_open");
+		return found(
+			why,
+			"allow the call: in Docker with --cap-add PERFMON, in Podman with a seccomp "
+			"profile that lists it, in a systemd unit with SystemCallFilter=perf_event_open",
+			"a seccomp filter blocks the system call perf_event_open");
 	if (answer == EACCES)
-		return found(why, "see the audit log, and grant this program the perf_event permissions",
+		return found(why,
+			     "see the audit log, and grant this program the perf_event permissions",
 			     "a security module such as SELinux forbids perf events");
 	return found(why, "run on Linux itself", "a sandbox or emulator lacks perf_event_open");
 }
@@ -59,12 +62,14 @@ bool examine_core_pmu(const struct examiner *examiner, struct tally_error *why)
 		return false;
 	if (examiner->is_virtual)
 		return found(why,
-			     WHAT_STILL_COUNTS "for the rest, turn on the hypervisor's virtual PMU (QEMU: "
-					       "-cpu host,pmu=on) or choose an instance type that has one",
+			     WHAT_STILL_COUNTS
+			     "for the rest, turn on the hypervisor's virtual PMU (QEMU: "
+			     "-cpu host,pmu=on) or choose an instance type that has one",
 			     "this virtual machine exposes no PMU");
 	return found(why,
-		     WHAT_STILL_COUNTS "`dmesg | grep -i -e pmu -e 'performance events'` tells why the "
-				       "driver is missing, and in a virtual machine the host must offer one",
+		     WHAT_STILL_COUNTS
+		     "`dmesg | grep -i -e pmu -e 'performance events'` tells why the "
+		     "driver is missing, and in a virtual machine the host must offer one",
 		     "the kernel found no PMU in this CPU");
 }
 
@@ -99,11 +104,13 @@ bool happens_only_in_kernel(const struct encoding *encoding)
 
 	/* System calls and probes in programs are hit with the user's registers. */
 	if (view->type == PERF_TYPE_TRACEPOINT)
-		return !span_starts_with(name, "syscalls:") && !span_starts_with(name, "uprobes:") &&
-		       !span_starts_with(name, "probe_") && !span_starts_with(name, "sdt_");
-	return view->type == PERF_TYPE_SOFTWARE && (view->config[0] == PERF_COUNT_SW_CONTEXT_SWITCHES ||
-						    view->config[0] == PERF_COUNT_SW_CPU_MIGRATIONS ||
-						    view->config[0] == SW_CGROUP_SWITCHES);
+		return !span_starts_with(name, "syscalls:") &&
+		       !span_starts_with(name, "uprobes:") && !span_starts_with(name, "probe_") &&
+		       !span_starts_with(name, "sdt_");
+	return view->type == PERF_TYPE_SOFTWARE &&
+	       (view->config[0] == PERF_COUNT_SW_CONTEXT_SWITCHES ||
+		view->config[0] == PERF_COUNT_SW_CPU_MIGRATIONS ||
+		view->config[0] == SW_CGROUP_SWITCHES);
 }
 
 static bool can_be_narrowed(const struct encoding *encoding)
@@ -149,14 +156,16 @@ static bool examine_terms(const struct encoding *encoding, int number, struct ta
 	const struct tally_encoding *view = &encoding->view;
 
 	if (view->type == PERF_TYPE_BREAKPOINT)
-		return found(why,
-			     "use a length of 1, 2, 4 or 8 and an address that is a multiple of it; x86 "
-			     "cannot watch reads alone",
-			     "the CPU cannot set this breakpoint");
+		return found(
+			why,
+			"use a length of 1, 2, 4 or 8 and an address that is a multiple of it; x86 "
+			"cannot watch reads alone",
+			"the CPU cannot set this breakpoint");
 	if (view->precise_ip)
 		return found(why, "leave out the modifier p, which counting does not need",
 			     "the PMU %s lacks this precision", view->pmu);
-	if (excludes_something(view) && (encoding->pmu->kind != TALLY_PMU_CORE || number == EOPNOTSUPP))
+	if (excludes_something(view) &&
+	    (encoding->pmu->kind != TALLY_PMU_CORE || number == EOPNOTSUPP))
 		return found(why, "leave out the modifiers",
 			     "the PMU %s cannot count only some levels", view->pmu);
 	if (view->period || view->frequency)
@@ -181,8 +190,8 @@ static bool examine_errno(const struct examiner *examiner, const struct encoding
 			return found(why, "choose a cgroup of the tree that has that controller",
 				     "the cgroup is gone, or lacks the perf_event controller");
 		return found(why, "`tally list` shows the events that this CPU has",
-			     encoding->generic ? "Linux maps it to no event of the PMU %s" :
-						 "the kernel's PMU %s does not have it",
+			     encoding->generic ? "Linux maps it to no event of the PMU %s"
+					       : "the kernel's PMU %s does not have it",
 			     pmu);
 	case ESRCH:
 		return found(why, "it may have ended, or be hidden in another PID namespace",
@@ -191,7 +200,8 @@ static bool examine_errno(const struct examiner *examiner, const struct encoding
 		return place->is_cgroup && found(why, "name a folder within /sys/fs/cgroup",
 						 "the folder is not a cgroup");
 	case ENODEV:
-		return place->cpu >= 0 && found(why, "choose other CPUs", "CPU %d is offline", place->cpu);
+		return place->cpu >= 0 &&
+		       found(why, "choose other CPUs", "CPU %d is offline", place->cpu);
 	case ENOSPC:
 		return encoding->view.type == PERF_TYPE_BREAKPOINT &&
 		       found(why, "watch fewer addresses at once; a debugger may hold some too",
@@ -200,10 +210,12 @@ static bool examine_errno(const struct examiner *examiner, const struct encoding
 		return found(why, "stop the other profiler or tracer",
 			     "something else has sole use of the PMU %s", pmu);
 	case ENXIO:
-		return found(why, "count it on bare metal",
-			     "it needs a register that the kernel cannot reach, as is usual in a VM");
+		return found(
+			why, "count it on bare metal",
+			"it needs a register that the kernel cannot reach, as is usual in a VM");
 	case E2BIG:
-		return found(why, "leave out config3", "this kernel is too old for one of its terms");
+		return found(why, "leave out config3",
+			     "this kernel is too old for one of its terms");
 	case EINVAL:
 	case EOPNOTSUPP:
 		return examine_terms(encoding, number, why);
@@ -236,16 +248,19 @@ int refusal_of_descriptors(size_t needed, int number, struct tally_error *why)
 	getrlimit(RLIMIT_NOFILE, &limit);
 	if (number == ENFILE) {
 		error_set(why, TALLY_ERR_UNAVAILABLE,
-			  "counting needs %zu file descriptors, and the system has run out", needed);
+			  "counting needs %zu file descriptors, and the system has run out",
+			  needed);
 		error_hint(why, "raise the sysctl fs.file-max");
 	} else {
-		error_set(why, TALLY_ERR_UNAVAILABLE,
-			  "counting needs %zu file descriptors beside those in use, and the limit is %ju",
-			  needed, (uintmax_t)limit.rlim_cur);
-		error_hint(why,
-			   "each event takes one on each thread or CPU: count fewer, or raise the limit "
-			   "with `ulimit -n %ju`",
-			   (uintmax_t)limit.rlim_cur + needed);
+		error_set(
+			why, TALLY_ERR_UNAVAILABLE,
+			"counting needs %zu file descriptors beside those in use, and the limit is %ju",
+			needed, (uintmax_t)limit.rlim_cur);
+		error_hint(
+			why,
+			"each event takes one on each thread or CPU: count fewer, or raise the limit "
+			"with `ulimit -n %ju`",
+			(uintmax_t)limit.rlim_cur + needed);
 	}
 	if (why)
 		why->system_error = number;

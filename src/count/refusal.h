@@ -6,7 +6,11 @@
 #include "host/machine.h"
 
 /* The highest perf_event_paranoid that allows each. */
-enum access { ACCESS_CPUS = 0, ACCESS_KERNEL = 1, ACCESS_USER = 2 };
+enum access {
+	ACCESS_CPUS = 0,
+	ACCESS_KERNEL = 1,
+	ACCESS_USER = 2
+};
 
 struct examiner {
 	const struct kernel *kernel;

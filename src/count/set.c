@@ -12,7 +12,8 @@ static const char *misuse(const struct tally_counters_options *options)
 {
 	bool is_cpus = options->target == TALLY_TARGET_CPUS;
 
-	if ((options->flags & ~(uint64_t)ALL_FLAGS) || (unsigned int)options->target > TALLY_TARGET_CPUS ||
+	if ((options->flags & ~(uint64_t)ALL_FLAGS) ||
+	    (unsigned int)options->target > TALLY_TARGET_CPUS ||
 	    (unsigned int)options->split > TALLY_SPLIT_PMU)
 		return "a flag, target or split is set that this release does not have";
 	if (options->id_count && !options->ids)
@@ -42,7 +43,8 @@ int count_check_options(const struct tally_counters_options *options, struct tal
 
 static int mark_opener(struct tally_counters *counters, struct tally_error *err)
 {
-	uintptr_t *page = mmap(NULL, sizeof(*page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	uintptr_t *page = mmap(NULL, sizeof(*page), PROT_READ | PROT_WRITE,
+			       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	if (page == MAP_FAILED)
 		return fail_memory(err);
@@ -103,7 +105,8 @@ static int target_has_changed(struct tally_counters *counters, const struct plac
 	    !(options->id_count && (options->flags & TALLY_COUNT_CHILDREN)))
 		return 0;
 	for (struct group *group = counters->first; group; group = group->next)
-		if (counters->kernel->read(group->fd, group->now, reading_size(group->count)) == -ECHILD)
+		if (counters->kernel->read(group->fd, group->now, reading_size(group->count)) ==
+		    -ECHILD)
 			return 1;
 	return places_are_stale(places, err);
 }
@@ -112,8 +115,9 @@ static int warn_of_missed_threads(struct tally_counters *counters, struct tally_
 {
 	struct tally_error warning = TALLY_ERROR_INIT;
 
-	error_set(&warning, TALLY_ERR_UNAVAILABLE,
-		  "the target kept starting threads while it was attached to, so some may be missed");
+	error_set(
+		&warning, TALLY_ERR_UNAVAILABLE,
+		"the target kept starting threads while it was attached to, so some may be missed");
 	error_hint(&warning, "attach while it is stopped, or count it from its start");
 	return set_warn(counters, &warning, err);
 }
@@ -210,9 +214,11 @@ const struct tally_value *tally_counters_value(const struct tally_counters *coun
 	return counters && index < counters->count ? &counters->sums[index].view : NULL;
 }
 
-const struct tally_error *tally_counters_warning(const struct tally_counters *counters, size_t index)
+const struct tally_error *tally_counters_warning(const struct tally_counters *counters,
+						 size_t index)
 {
-	return counters && index < counters->warnings.count ? counters->warnings.items[index] : NULL;
+	return counters && index < counters->warnings.count ? counters->warnings.items[index]
+							    : NULL;
 }
 
 const char *tally_status_name(enum tally_status status)

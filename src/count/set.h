@@ -38,9 +38,9 @@ struct group {
 	int fd;
 	bool is_exact; /* the values say so already, and a read need only bring new counts */
 	bool is_mapped;
-	bool is_lost;	    /* pinned, and pushed off the counters */
+	bool is_lost; /* pinned, and pushed off the counters */
 	bool waits_for_exec;
-	bool takes_turns;   /* with another group of this set */
+	bool takes_turns; /* with another group of this set */
 	size_t count;
 	struct counter *counters;
 	struct reading *now;

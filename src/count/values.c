@@ -26,7 +26,8 @@ static uint64_t scaled(uint64_t value, uint64_t numerator, uint64_t denominator)
 {
 	if (numerator == denominator || !denominator)
 		return value;
-	long double result = (long double)value * (long double)numerator / (long double)denominator + 0.5L;
+	long double result =
+		(long double)value * (long double)numerator / (long double)denominator + 0.5L;
 
 	return result >= (long double)UINT64_MAX ? UINT64_MAX : (uint64_t)result;
 }
@@ -94,11 +95,13 @@ static void judge_roaming(const struct tally_counters *counters, const struct li
 		const struct stay *stay = stay_of(stays, group);
 		uint64_t running = time_running(group);
 		uint64_t at_most = enabled - smaller(enabled, all.at_least - stay->at_least);
-		uint64_t likely = kinds == counters->core_kinds ? scaled(stay->likely, enabled, all.likely) :
-								  stay->likely;
+		uint64_t likely = kinds == counters->core_kinds
+					  ? scaled(stay->likely, enabled, all.likely)
+					  : stay->likely;
 
-		group->missed_nothing = has_begun(counters, group) && !group->is_lost &&
-					running + smaller(enabled / MAX_SKEW_SHARE, MAX_SKEW_NS) >= at_most;
+		group->missed_nothing =
+			has_begun(counters, group) && !group->is_lost &&
+			running + smaller(enabled / MAX_SKEW_SHARE, MAX_SKEW_NS) >= at_most;
 		group->window = smaller(likely, at_most);
 		if (group->missed_nothing || group->window < running)
 			group->window = running;
@@ -112,22 +115,24 @@ static void explain(const struct tally_counters *counters, const struct group *g
 
 	value->hint = "`tally doctor` shows how many counters are free";
 	if (!has_begun(counters, group)) {
-		value->cause = group->waits_for_exec ? "the program has not been executed" :
-						       "the counters have not been started";
+		value->cause = group->waits_for_exec ? "the program has not been executed"
+						     : "the counters have not been started";
 		value->hint = NULL;
 	} else if (group->is_lost) {
 		value->cause = "it is pinned, and no counter was free for it";
 	} else if (group->takes_turns) {
-		value->cause = ran ? "there are more events than counters, so they took turns" :
-				     "there are more events than counters, and its turn never came";
+		value->cause = ran ? "there are more events than counters, so they took turns"
+				   : "there are more events than counters, and its turn never came";
 		value->hint = "count fewer events at once, or use `tally stat --passes`";
 	} else if (group->place->roaming.count && group->window == time_running(group)) {
-		value->cause = ran ? "it counts on one kind of core, and covers only the time spent there" :
-				     "the task never ran on its kind of core, or no counter was free there";
+		value->cause =
+			ran ? "it counts on one kind of core, and covers only the time spent there"
+			    : "the task never ran on its kind of core, or no counter was free there";
 		value->hint = "keep the task on that kind of core, as with taskset";
 	} else {
-		value->cause = ran ? "others held the counters for a part of the time" :
-				     "its group opened but never ran, since others hold counters that it needs";
+		value->cause =
+			ran ? "others held the counters for a part of the time"
+			    : "its group opened but never ran, since others hold counters that it needs";
 	}
 }
 
@@ -155,14 +160,17 @@ static void update_sum(const struct tally_counters *counters, struct sum *sum)
 		value->raw += raw;
 		value->running_ns += running;
 		window_counted += group->window;
-		count += counter->encoding->view.snapshot ? raw : scaled(raw, group->window, running);
+		count += counter->encoding->view.snapshot ? raw
+							  : scaled(raw, group->window, running);
 	}
 	value->running = faulty ? 0 : 1;
 	if (faulty && value->enabled_ns)
 		value->running = (double)value->running_ns / (double)value->enabled_ns;
 	/* The places where it ran stand in for those where it never did. */
 	value->count = scaled(count, value->enabled_ns, window_counted);
-	value->status = !faulty ? TALLY_EXACT : value->running_ns ? TALLY_ESTIMATED : TALLY_NOT_COUNTED;
+	value->status = !faulty		    ? TALLY_EXACT
+			: value->running_ns ? TALLY_ESTIMATED
+					    : TALLY_NOT_COUNTED;
 	value->cause = value->hint = NULL;
 	if (faulty)
 		explain(counters, faulty, value);
@@ -183,7 +191,8 @@ void values_update(struct tally_counters *counters)
 		group->is_exact = group->missed_nothing;
 	}
 	for (size_t i = 0; i < counters->roaming_places.count; i++)
-		judge_roaming(counters, &((struct place *)counters->roaming_places.items[i])->roaming);
+		judge_roaming(counters,
+			      &((struct place *)counters->roaming_places.items[i])->roaming);
 	for (struct sum *sum = counters->sums; sum < counters->sums + counters->count; sum++) {
 		update_sum(counters, sum);
 		for (size_t i = 0; i < sum->parts.count; i++)

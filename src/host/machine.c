@@ -43,8 +43,9 @@ static void read_privileges(const struct host *host, struct machine *machine)
 	char text[2 * SYSFS_TEXT_SIZE];
 
 	/* Only the first namespace maps every user. Capabilities in any other do not count. */
-	machine->in_user_namespace = host_read(host, text, sizeof(text), "/proc/self/uid_map") == 0 &&
-				     !strstr(text, "4294967295");
+	machine->in_user_namespace =
+		host_read(host, text, sizeof(text), "/proc/self/uid_map") == 0 &&
+		!strstr(text, "4294967295");
 	host_read(host, text, sizeof(text), "/proc/self/status");
 	uint64_t capabilities = machine->in_user_namespace ? 0 : status_field(text, "\nCapEff:");
 
@@ -59,7 +60,8 @@ int machine_read(const struct host *host, struct machine *machine)
 	struct list devices = { 0 };
 	int status = host_list(host, &arena, &devices, SYSFS_DEVICES);
 
-	*machine = (struct machine){ .lists_pmus = devices.count > 0, .lacks_core_pmu = devices.count > 0 };
+	*machine = (struct machine){ .lists_pmus = devices.count > 0,
+				     .lacks_core_pmu = devices.count > 0 };
 	for (size_t i = 0; i < devices.count && machine->lacks_core_pmu; i++)
 		/* s390's has neither the usual name nor a list of CPUs. */
 		if (strcmp(devices.items[i], "cpum_cf") == 0 ||
@@ -97,8 +99,8 @@ bool machine_is_virtual(const struct host *host)
 int machine_open_cgroup(const struct host *host, const char *name)
 {
 	/* Version 1 has a tree of its own for perf events; the last is for a whole path. */
-	static const char *const roots[] = { "/sys/fs/cgroup/perf_event/", "/sys/fs/cgroup/unified/",
-					     "/sys/fs/cgroup/", "" };
+	static const char *const roots[] = { "/sys/fs/cgroup/perf_event/",
+					     "/sys/fs/cgroup/unified/", "/sys/fs/cgroup/", "" };
 	char path[PATH_MAX];
 
 	for (size_t i = 0; i < COUNT_OF(roots) - (name[0] != '/'); i++) {

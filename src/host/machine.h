@@ -12,7 +12,7 @@ struct machine {
 	bool cap_perfmon, cap_sys_admin; /* in effect for the whole machine */
 	bool in_user_namespace;
 	bool has_seccomp_filter;
-	bool lists_pmus; /* sysfs can be read */
+	bool lists_pmus;     /* sysfs can be read */
 	bool lacks_core_pmu; /* it can, and none of its PMUs is a core's */
 };
 

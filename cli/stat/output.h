@@ -1,0 +1,27 @@
+/* Where the report of `tally stat` goes, and in which form. */
+#ifndef TALLY_CLI_STAT_OUTPUT_H
+#define TALLY_CLI_STAT_OUTPUT_H
+
+#include "base/job.h"
+#include "cli/stat/results.h"
+
+struct output {
+	struct job job;
+	const char *path; /* NULL for a standard stream */
+	FILE *out;	  /* NULL until it is opened */
+	bool has_printed;
+	size_t notes_shown;
+	int write_error; /* an errno */
+};
+
+/* The first two return an exit status. A file keeps what it has until there is a report. */
+int output_open(struct cli *cli, struct output *output);
+int output_close(struct cli *cli, struct output *output);
+void output_print(struct cli *cli, struct output *output, const struct results *results);
+
+/* The three forms, each in a file of its name. */
+void stat_print_table(FILE *out, const struct results *results);
+void stat_print_csv(FILE *out, const struct results *results);
+void stat_print_json(struct json *json, const struct results *results); /* into an open object */
+
+#endif

@@ -1,0 +1,214 @@
+#include "cli/stat/workload.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define NS_PER_SECOND INT64_C(1000000000)
+/* Nothing tells of the end of a thread that is not ours, so it is looked for this often. */
+#define LOOK_EVERY_NS 20000000
+
+/* As a shell has them. */
+enum {
+	EXIT_CANNOT_RUN = 126,
+	EXIT_NOT_FOUND = 127,
+	EXIT_BY_SIGNAL = 128
+};
+
+int64_t clock_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}
+
+static void raise_descriptor_limit(const struct workload *workload)
+{
+	rlim_t most = workload->descriptors.rlim_max;
+
+	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ most, most });
+}
+
+void workload_prepare(struct workload *workload, const struct settings *settings)
+{
+	struct sigaction hangup;
+
+	*workload = (struct workload){ settings, .input_offset = lseek(STDIN_FILENO, 0, SEEK_CUR) };
+	getrlimit(RLIMIT_NOFILE, &workload->descriptors);
+	raise_descriptor_limit(workload);
+	/* If it were ignored, the kernel would discard the command's exit status. */
+	signal(SIGCHLD, SIG_DFL);
+	sigemptyset(&workload->awaited);
+	sigaddset(&workload->awaited, SIGCHLD);
+	sigaddset(&workload->awaited, SIGINT);
+	sigaddset(&workload->awaited, SIGTERM);
+	if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+		sigaddset(&workload->awaited, SIGHUP);
+	sigprocmask(SIG_BLOCK, &workload->awaited, &workload->mask);
+}
+
+int workload_fix_input(struct cli *cli, struct workload *workload)
+{
+	workload->hides_input = isatty(STDIN_FILENO);
+	if (workload->hides_input || lseek(STDIN_FILENO, 0, SEEK_CUR) >= 0 || errno != ESPIPE)
+		return EXIT_DONE;
+	return cli_fail_usage(cli, "save the input and give it with < FILE, or add < /dev/null",
+			      "standard input is a pipe, which only the first pass could read");
+}
+
+static int spawn(struct workload *workload, char *const *words)
+{
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+
+	posix_spawn_file_actions_init(&actions);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigmask(&attributes, &workload->mask);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+	int number = workload->hides_input
+			     ? posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null",
+								O_RDONLY, 0)
+			     : 0;
+
+	setrlimit(RLIMIT_NOFILE, &workload->descriptors);
+	if (!number)
+		number = posix_spawnp(&workload->child, words[0], &actions, &attributes, words,
+				      environ);
+	raise_descriptor_limit(workload);
+	posix_spawnattr_destroy(&attributes);
+	posix_spawn_file_actions_destroy(&actions);
+	return number;
+}
+
+/* A script with no #! line is the shell's to run. */
+static int spawn_through_shell(struct cli *cli, struct workload *workload)
+{
+	struct list words = { 0 };
+
+	append(&cli->arena, &words, "/bin/sh");
+	append(&cli->arena, &words, "-c");
+	append(&cli->arena, &words, "exec \"$0\" \"$@\"");
+	for (char *const *word = workload->settings->command; *word; word++)
+		append(&cli->arena, &words, *word);
+	return spawn(workload, list_items(&words));
+}
+
+int workload_start(struct cli *cli, struct workload *workload)
+{
+	char *const *command = workload->settings->command;
+
+	if (!command)
+		return EXIT_DONE;
+	if (workload->input_offset >= 0)
+		lseek(STDIN_FILENO, workload->input_offset, SEEK_SET);
+	int number = spawn(workload, command);
+
+	if (number == ENOEXEC)
+		number = spawn_through_shell(cli, workload);
+	if (!number)
+		return EXIT_DONE;
+	workload->child = 0;
+	error_set(&cli->err, TALLY_ERR_FILE, "cannot run '%.*s'", SPAN_ARGS(span_of(command[0])));
+	error_errno(&cli->err, number);
+	if (number == ENOENT && strpbrk(command[0], " |<>"))
+		error_hint(&cli->err, "a line for the shell needs sh -c in front");
+	else
+		error_hint(&cli->err, "check its name, its permissions and PATH");
+	cli_fail(cli);
+	return number == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}
+
+static int64_t in_ns(struct timeval time)
+{
+	return time.tv_sec * NS_PER_SECOND + time.tv_usec * 1000;
+}
+
+static bool reap(struct workload *workload)
+{
+	struct rusage usage;
+	int status;
+
+	if (wait4(workload->child, &status, WNOHANG, &usage) <= 0)
+		return false;
+	workload->child = 0;
+	workload->was_killed = WIFSIGNALED(status);
+	workload->exit_status =
+		WIFSIGNALED(status) ? EXIT_BY_SIGNAL + WTERMSIG(status) : WEXITSTATUS(status);
+	workload->user_ns = in_ns(usage.ru_utime);
+	workload->system_ns = in_ns(usage.ru_stime);
+	return true;
+}
+
+/* A task that has ended stays listed until its parent asks, and a first thread until the last ends.
+ */
+static bool is_alive(pid_t id, bool is_process)
+{
+	char text[4096];
+
+	snprintf(text, sizeof(text), "/proc/%d/status", id);
+	FILE *status = fopen(text, "re");
+
+	if (!status)
+		return errno != ENOENT && errno != ESRCH;
+	text[fread(text, 1, sizeof(text) - 1, status)] = '\0';
+	fclose(status);
+	return !strstr(text, "\nState:\tZ") || (is_process && !strstr(text, "\nThreads:\t1\n"));
+}
+
+static bool is_over(struct workload *workload)
+{
+	const struct tally_counters_options *counting = &workload->settings->counting;
+
+	if (workload->child)
+		return reap(workload);
+	if (workload->was_interrupted)
+		return true;
+	for (size_t i = 0; i < counting->id_count; i++)
+		if (is_alive(counting->ids[i], counting->target == TALLY_TARGET_PROCESS))
+			return false;
+	return counting->id_count > 0;
+}
+
+static void await_signal(struct workload *workload, int64_t ns)
+{
+	struct timespec timeout = { ns / NS_PER_SECOND, ns % NS_PER_SECOND };
+	siginfo_t info;
+	int signal = sigtimedwait(&workload->awaited, &info, &timeout);
+
+	if (signal < 0 || signal == SIGCHLD)
+		return;
+	workload->was_interrupted = true;
+	/* The terminal has sent its Ctrl-C to the command too. */
+	if (workload->child && !(signal == SIGINT && info.si_code == SI_KERNEL))
+		kill(workload->child, signal);
+}
+
+bool workload_wait(struct workload *workload, int64_t deadline)
+{
+	bool must_look = !workload->child && workload->settings->counting.id_count;
+	int64_t longest = must_look ? LOOK_EVERY_NS : 3600 * NS_PER_SECOND;
+
+	do {
+		int64_t left = deadline - clock_ns();
+
+		await_signal(workload, left < 0 ? 0 : left < longest ? left : longest);
+		if (is_over(workload))
+			return true;
+	} while (clock_ns() < deadline);
+	return false;
+}
+
+void workload_end(struct workload *workload)
+{
+	if (!workload->child)
+		return;
+	kill(workload->child, SIGTERM);
+	workload_wait(workload, NO_DEADLINE);
+	/* It ended because it was told to, which is no failure of its own. */
+	if (workload->exit_status == EXIT_BY_SIGNAL + SIGTERM)
+		workload->exit_status = EXIT_DONE;
+}

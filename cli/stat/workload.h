@@ -1,0 +1,47 @@
+/* Starting the command, and waiting until the counting is over. */
+#ifndef TALLY_CLI_STAT_WORKLOAD_H
+#define TALLY_CLI_STAT_WORKLOAD_H
+
+#include <signal.h>
+#include <sys/resource.h>
+
+#include "cli/stat/settings.h"
+
+#define NO_DEADLINE INT64_MAX
+
+struct workload {
+	const struct settings *settings;
+	/* What tally was started with, and the command gets too: */
+	sigset_t mask;
+	struct rlimit descriptors;
+
+	sigset_t awaited;
+	off_t input_offset; /* to which standard input goes back for each run, or -1 */
+	bool hides_input;
+
+	pid_t child; /* 0 if none is running */
+	bool was_interrupted;
+	bool was_killed;
+	int exit_status;
+	int64_t user_ns, system_ns;
+};
+
+int64_t clock_ns(void);
+
+/* From here on, Ctrl-C only ends workload_wait(), and all the descriptors allowed can be used. */
+void workload_prepare(struct workload *workload, const struct settings *settings);
+
+/* Sees to it that each run reads the same, or fails. These two return an exit status. */
+int workload_fix_input(struct cli *cli, struct workload *workload);
+int workload_start(struct cli *cli, struct workload *workload);
+
+/*
+ * True when the command has ended or, with none, when the attached tasks have or the user
+ * interrupts. False at the deadline, which is a time of clock_ns().
+ */
+bool workload_wait(struct workload *workload, int64_t deadline);
+
+/* Asks the command to end, and waits until it has. */
+void workload_end(struct workload *workload);
+
+#endif

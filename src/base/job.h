@@ -1,0 +1,21 @@
+/* Where this process stands in a job that spans machines. */
+#ifndef TALLY_BASE_JOB_H
+#define TALLY_BASE_JOB_H
+
+#include <limits.h>
+
+#include "base/json.h"
+
+#define NO_RANK (-1)
+
+struct job {
+	char host[HOST_NAME_MAX + 1]; /* safe within a file's name */
+	int rank;		      /* as Open MPI, PMIx, PMI or Slurm gave it; or NO_RANK */
+};
+
+struct job job_identify(void);
+
+/* The members "host" and "rank", into an open object. */
+void job_write_json(const struct job *job, struct json *json);
+
+#endif
