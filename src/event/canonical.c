@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <linux/hw_breakpoint.h>
 
+#include "catalog/name.h"
 #include "event/terms.h"
 
 struct writer {
@@ -90,6 +91,15 @@ static void add_breakpoint(const struct tally_encoding *view, struct text *text)
 		    view->breakpoint_type & HW_BREAKPOINT_X ? "x" : "");
 }
 
+/* s390 has an event of its own called INSTRUCTIONS, which hides Linux's. */
+static bool is_hidden_by_core(const struct encoding *encoding)
+{
+	struct span name = span_of(encoding->entry.name);
+	struct entry own;
+
+	return pmu_find(encoding->pmu, name, name_hash(name), &own);
+}
+
 /* The PMU to write before the slashes, or NULL where the bare name says the same. */
 static const char *pmu_to_name(const struct scope *scope, const struct encoding *const *encodings,
 			       size_t count, bool is_part)
@@ -100,6 +110,8 @@ static const char *pmu_to_name(const struct scope *scope, const struct encoding 
 
 	if (is_part)
 		return first->view.pmu;
+	if (first->generic && is_hidden_by_core(first))
+		return first->is_cache ? "hw_cache" : "hardware";
 	if (!first->pmu_given || (is_core && !scope->cores[1] && !nameless))
 		return NULL;
 	if (count == 1)

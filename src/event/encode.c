@@ -224,6 +224,10 @@ static int encode_generic(struct request *request, struct encoding *encoding)
 	const struct pmu *const *cores = request->scope->cores;
 	int status = 0;
 
+	if (!encoding->entry.name)
+		return fail_at(request->source, request->text, TALLY_ERR_USAGE,
+			       "give one from `tally list`, such as cycles",
+			       "the events of %s have names, and no codes", generic->name);
 	if (request->chosen && request->chosen != generic)
 		return encode_on(request, encoding, request->chosen, generic->type);
 	request->pmu_name = (struct span){ 0 };

@@ -255,7 +255,7 @@ static int try_pmus(struct request *request, struct span name, const struct pmu 
 	int encoded = 0;
 
 	request->pmu_name = name;
-	for (; *pmus && !(asked && (*pmus)->kind != TALLY_PMU_CORE); pmus++) {
+	for (; *pmus && !(encoded && (*pmus)->kind != TALLY_PMU_CORE); pmus++) {
 		int status = answers_to(request, *pmus, name);
 
 		if (status > 0) {

@@ -98,7 +98,7 @@ static int check_not_generic(const struct placing *placing, struct term term, un
 {
 	const struct encoding *encoding = placing->encoding;
 
-	if (word != 0 || !encoding->entry.name || !encoding->generic)
+	if (word != 0 || !encoding->generic)
 		return 0;
 	return fail_at(placing->request->source, term.whole, TALLY_ERR_USAGE,
 		       "put the term on one of the CPU's own events; see `tally list`",

@@ -57,10 +57,13 @@ TEST(vendor_encodings)
 	assert_int_equal(left_out, 6);
 }
 
-static bool driver_drops_the_bit(const struct tsv *row)
+/* Linux 6.12 has no driver for one of these units, and in two others it clears the bit. */
+static bool linux_cannot_count(const struct tsv *row)
 {
 	const char *event = tsv_text(row, "event");
 
+	if (strncmp(event, "UNC_M2HBM_", 10) == 0)
+		return true;
 	return (tsv_is(row, "model", "jaketown") || tsv_is(row, "model", "ivytown")) &&
 	       (strncmp(event, "UNC_P_", 6) == 0 || strncmp(event, "UNC_U_", 6) == 0);
 }
@@ -79,7 +82,7 @@ TEST(bits_that_linux_loses)
 
 			tsv_expect(cases, encoding->config[0] == tsv_number(cases, "config"),
 				   "got %#" PRIx64, encoding->config[0]);
-			tsv_expect(cases, !encoding->obstacle == !driver_drops_the_bit(cases),
+			tsv_expect(cases, !encoding->obstacle == !linux_cannot_count(cases),
 				   "obstacle: %s",
 				   encoding->obstacle ? encoding->obstacle : "none");
 		}
