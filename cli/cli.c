@@ -40,6 +40,25 @@ static void answer_with_error(struct cli *cli)
 	json_end_object(&json);
 }
 
+static int inform_context(struct cli *cli)
+{
+	static const struct {
+		const char *option;
+		int (*take)(struct tally_context *, const char *, struct tally_error *);
+	} takers[] = {
+		{ "assume", tally_context_assume },
+		{ "define", tally_metrics_define },
+		{ "metric-file", tally_metrics_load },
+	};
+
+	EACH(const struct given, given, &cli->given)
+		for (size_t i = 0; i < COUNT_OF(takers); i++)
+			if (given_is(given, takers[i].option) &&
+			    takers[i].take(cli->context, given->value, &cli->err) != 0)
+				return cli_fail_in(cli, given->value, NULL);
+	return EXIT_DONE;
+}
+
 static int open_context(struct cli *cli)
 {
 	struct tally_context_options options = {
@@ -54,7 +73,7 @@ static int open_context(struct cli *cli)
 	if (tally_context_open(&options, &cli->context, &cli->err) != 0)
 		return cli_fail(cli);
 	cli_show_warnings(cli);
-	return EXIT_DONE;
+	return inform_context(cli);
 }
 
 /* A reader that has seen enough is no failure; a full disk is. */

@@ -90,6 +90,9 @@ static inline int worse(int status, int other)
 	return other > status ? other : status;
 }
 
+/* The words up to a NULL as "a, b, c". */
+const char *cli_join(struct cli *cli, const char *const *words);
+
 /* Begins the answer's object on `out`; the caller ends it. */
 struct json cli_json(struct cli *cli, FILE *out);
 

@@ -7,6 +7,8 @@
 extern const struct command list_command;
 extern const struct command info_command;
 extern const struct command encode_command;
+extern const struct command plan_command;
+extern const struct command choose_command;
 extern const struct command probe_command;
 extern const struct command stat_command;
 extern const struct command doctor_command;
@@ -21,5 +23,16 @@ size_t count_instances(const struct tally_event *event, size_t first);
 
 /* encode.c: "uncore_cha x56", or the PMU's own name if `count` is 1. */
 const char *instances_name(struct cli *cli, const struct tally_encoding *encoding, size_t count);
+
+/* probe.c: opens the events on this thread, and closes them. A failure is left in cli->err. */
+int probe_open(struct cli *cli, const struct tally_events *events);
+
+/* metrics.c. The first writes what a listing tells, into an open object. */
+void metric_write_json(struct json *json, const struct tally_metric *metric);
+void metric_write_details(struct json *json, const struct tally_events *events,
+			  const struct tally_metric *metric);
+void metric_print(struct cli *cli, const struct tally_events *events,
+		  const struct tally_metric *metric);
+bool metric_matches(const struct list *patterns, const struct tally_metric *metric);
 
 #endif

@@ -1,47 +1,10 @@
 #include "cli/events.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
-#define MAX_FILE_SIZE (16 << 20)
+#include "base/file.h"
+
 #define MAX_FAILURES_SHOWN 20
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-static int fail_file(struct cli *cli, const char *path, const char *reason, const char *hint)
-{
-	error_set(&cli->err, TALLY_ERR_FILE, "cannot read %.*s: %s", SPAN_ARGS(span_of(path)),
-		  reason);
-	error_hint(&cli->err, "%s", hint);
-	return cli_fail(cli);
-}
-
-int cli_read_file(struct cli *cli, const char *path, struct span *text)
-{
-	FILE *in = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
-
-	if (!in)
-		return fail_file(cli, path, strerror(errno), "");
-	/* Pages that the file does not reach are never touched. */
-	char *bytes = need(malloc(MAX_FILE_SIZE + 1));
-	size_t size = fread(bytes, 1, MAX_FILE_SIZE + 1, in);
-	int number = ferror(in) ? errno : 0;
-
-	*text = (struct span){ keep(&cli->arena, (struct span){ bytes, size }), size };
-	free(bytes);
-	if (in != stdin)
-		fclose(in);
-	if (number)
-		return fail_file(cli, path, strerror(number), "");
-	if (size > MAX_FILE_SIZE)
-		return fail_file(cli, path, "it is past the limit of 16 MB", "split it");
-	if (memchr(text->start, '\0', size))
-		return fail_file(cli, path, "it is UTF-16, or no text at all",
-				 "save it as plain UTF-8 text");
-	if (span_starts_with(*text, BYTE_ORDER_MARK))
-		*text = span_skip(*text, strlen(BYTE_ORDER_MARK));
-	return EXIT_DONE;
-}
 
 static int split_list(struct cli *cli, const char *list, const char *origin, struct list *texts)
 {
@@ -98,7 +61,8 @@ static int split_file(struct cli *cli, const char *path, struct list *texts)
 {
 	size_t before = texts->count;
 	struct span text;
-	int status = cli_read_file(cli, path, &text);
+	int status =
+		file_read_text(&cli->arena, path, &text, &cli->err) ? cli_fail(cli) : EXIT_DONE;
 	const char *next = status ? "" : text.start;
 
 	for (size_t number = 1; *next && !status; number++) {
@@ -144,7 +108,8 @@ int cli_split_arguments(struct cli *cli, struct list *texts)
 
 int cli_add_event(struct cli *cli, struct tally_events *events, const struct event_text *text)
 {
-	if (tally_events_add(events, text->text, &cli->err) != 0)
+	if ((text->is_metric ? tally_events_add_metrics : tally_events_add)(events, text->text,
+									    &cli->err) != 0)
 		return cli_fail_in(cli, text->text, text->origin);
 	return EXIT_DONE;
 }
@@ -171,6 +136,31 @@ int cli_new_events(struct cli *cli, const struct list *texts, struct tally_event
 	if (tally_events_new(cli->context, events, &cli->err) != 0)
 		return cli_fail(cli);
 	return cli_add_events(cli, *events, texts);
+}
+
+int cli_add_option(struct cli *cli, struct tally_events *events, const char *option, bool metrics)
+{
+	struct list texts = { 0 };
+	int status = EXIT_DONE;
+
+	EACH(const struct given, given, &cli->given)
+		if (given_is(given, option))
+			status = worse(status, cli_split_events(cli, given->value, &texts));
+	EACH(struct event_text, text, &texts)
+		text->is_metric = metrics;
+	return worse(status, cli_add_events(cli, events, &texts));
+}
+
+void cli_note_refused_metrics(struct cli *cli, const struct tally_events *events)
+{
+	const struct tally_metric *metric;
+
+	for (size_t i = 0; (metric = tally_events_metric(events, i)); i++)
+		if (metric->refusal)
+			cli_note("note",
+				 need(arena_printf(&cli->arena, "%s is left out: %s", metric->name,
+						   metric->refusal)),
+				 NULL);
 }
 
 /* What r<hex> would not say of the encoding, or NULL. */

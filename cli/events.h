@@ -8,6 +8,7 @@
 struct event_text {
 	const char *text;
 	const char *origin; /* "FILE:LINE", or NULL */
+	bool is_metric;	    /* it is never an event's name */
 };
 
 /* All return an exit status, and have reported what failed. */
@@ -26,10 +27,13 @@ int cli_add_events(struct cli *cli, struct tally_events *events, const struct li
 /* The same into a new list. The caller frees it, whatever the status. */
 int cli_new_events(struct cli *cli, const struct list *texts, struct tally_events **events);
 
+/* Adds what each use of an option names: with `metrics`, as perf's -M does. */
+int cli_add_option(struct cli *cli, struct tally_events *events, const char *option, bool metrics);
+
+/* Says why some metrics of a group are left without events. */
+void cli_note_refused_metrics(struct cli *cli, const struct tally_events *events);
+
 /* For --raw: the event as "r<hex>", or a refusal if that would not mean the same. */
 int cli_raw_form(struct cli *cli, const struct tally_event *event, const char **form);
-
-/* Reads a text file of the user's, or standard input for "-". It has no byte-order mark. */
-int cli_read_file(struct cli *cli, const char *path, struct span *text);
 
 #endif

@@ -23,27 +23,6 @@ struct subject {
 	const struct tally_explanation *explanation;
 };
 
-static void add_fact(struct table *table, const char *label, const char *text)
-{
-	if (!text || !text[0])
-		return;
-	table_add(table, STYLE_FAINT, label);
-	table_add(table, STYLE_PLAIN, text);
-}
-
-static const char *joined(struct cli *cli, const char *const *words)
-{
-	size_t size = 1;
-
-	for (size_t i = 0; words[i]; i++)
-		size += strlen(words[i]) + 2;
-	struct text text = text_in(need(arena_array(&cli->arena, size, 1)), size);
-
-	for (; *words; words++)
-		text_printf(&text, "%s%s", text.length ? ", " : "", *words);
-	return text.buffer;
-}
-
 static const char *modifiers_text(struct cli *cli, const char *letters)
 {
 	struct list words = { 0 };
@@ -53,7 +32,7 @@ static const char *modifiers_text(struct cli *cli, const char *letters)
 			append(&cli->arena, &words,
 			       need(arena_printf(&cli->arena, ":%c %s", modifiers[i].letter,
 						 modifiers[i].meaning)));
-	return joined(cli, list_items(&words));
+	return cli_join(cli, list_items(&words));
 }
 
 static const char *marks_text(struct cli *cli, const struct tally_entry *entry)
@@ -66,7 +45,7 @@ static const char *marks_text(struct cli *cli, const struct tally_entry *entry)
 		append(&cli->arena, &words, "experimental");
 	if (entry->precise_only)
 		append(&cli->arena, &words, "for precise sampling only");
-	return joined(cli, list_items(&words));
+	return cli_join(cli, list_items(&words));
 }
 
 static void add_encoding(struct cli *cli, struct table *table, const struct subject *subject)
@@ -76,16 +55,17 @@ static void add_encoding(struct cli *cli, struct table *table, const struct subj
 
 	if (encoding->type != TALLY_TYPE_UNKNOWN && subject->instances == 1)
 		pmu = need(arena_printf(&cli->arena, "%s, type %" PRId64, pmu, encoding->type));
-	add_fact(table, "PMU", pmu);
-	add_fact(table, "on CPUs", encoding->cpus);
+	table_fact(table, "PMU", pmu);
+	table_fact(table, "on CPUs", encoding->cpus);
 	for (unsigned int word = 0; word < CONFIG_WORDS; word++)
 		if (!word || encoding->config[word])
-			add_fact(table, bits_word_name(word),
-				 need(arena_printf(&cli->arena, "0x%" PRIx64,
-						   encoding->config[word])));
+			table_fact(table, bits_word_name(word),
+				   need(arena_printf(&cli->arena, "0x%" PRIx64,
+						     encoding->config[word])));
 	if (encoding->unit[0] || encoding->scale != 1)
-		add_fact(table, "one count",
-			 need(arena_printf(&cli->arena, "%g %s", encoding->scale, encoding->unit)));
+		table_fact(
+			table, "one count",
+			need(arena_printf(&cli->arena, "%g %s", encoding->scale, encoding->unit)));
 }
 
 static void print_facts(struct cli *cli, const struct subject *subject)
@@ -96,13 +76,14 @@ static void print_facts(struct cli *cli, const struct subject *subject)
 
 	add_encoding(cli, &table, subject);
 	if (entry && explanation->kind != TALLY_PMU_KERNEL)
-		add_fact(&table, "counters", entry->counters);
-	add_fact(&table, "canonical",
-		 subject->instances > 1 ? subject->event->canonical : subject->encoding->canonical);
-	add_fact(&table, "same as", joined(cli, explanation->synonyms));
-	add_fact(&table, "modifiers", modifiers_text(cli, explanation->modifiers));
-	add_fact(&table, "marked", entry ? marks_text(cli, entry) : NULL);
-	add_fact(&table, "uncountable", subject->encoding->obstacle);
+		table_fact(&table, "counters", entry->counters);
+	table_fact(&table, "canonical",
+		   subject->instances > 1 ? subject->event->canonical
+					  : subject->encoding->canonical);
+	table_fact(&table, "same as", cli_join(cli, explanation->synonyms));
+	table_fact(&table, "modifiers", modifiers_text(cli, explanation->modifiers));
+	table_fact(&table, "marked", entry ? marks_text(cli, entry) : NULL);
+	table_fact(&table, "uncountable", subject->encoding->obstacle);
 	table_print(&table, stdout);
 }
 
@@ -136,15 +117,6 @@ static void print_fields(struct cli *cli, const struct tally_field *const *field
 	table_print(&table, stdout);
 }
 
-static void print_paragraph(const char *text)
-{
-	if (!text[0])
-		return;
-	fputs("  ", stdout);
-	terminal_wrap(stdout, STYLE_PLAIN, text, 2, 2);
-	fputs("\n\n", stdout);
-}
-
 static void print_text(struct cli *cli, const struct subject *subject)
 {
 	const struct tally_explanation *explanation = subject->explanation;
@@ -159,10 +131,10 @@ static void print_text(struct cli *cli, const struct subject *subject)
 	}
 	putchar('\n');
 	if (entry) {
-		print_paragraph(entry->description);
-		print_paragraph(entry->details);
+		terminal_paragraph(stdout, entry->description);
+		terminal_paragraph(stdout, entry->details);
 	} else if (explanation->kind != TALLY_PMU_KERNEL) {
-		print_paragraph("No event that tally knows has this code.");
+		terminal_paragraph(stdout, "No event that tally knows has this code.");
 	}
 	print_facts(cli, subject);
 	print_fields(cli, explanation->fields);
@@ -195,11 +167,25 @@ static void write_json(struct cli *cli, struct json *json, const struct subject 
 	json_end_object(json);
 }
 
+/* A metric's page tells enough of its events. */
+static bool serves_a_metric(const struct tally_events *events, size_t index)
+{
+	const struct tally_metric *metric;
+
+	for (size_t i = 0; (metric = tally_events_metric(events, i)); i++)
+		for (size_t j = 0; j < metric->event_count; j++)
+			if (metric->events[j] == index)
+				return true;
+	return false;
+}
+
 static int explain_all(struct cli *cli, const struct tally_events *events, struct list *subjects)
 {
 	const struct tally_event *event;
 
 	for (size_t i = 0; (event = tally_events_get(events, i)); i++) {
+		if (!cli->json && serves_a_metric(events, i))
+			continue;
 		for (size_t first = 0; first < event->encoding_count;) {
 			struct subject *subject = make(&cli->arena, struct subject);
 
@@ -216,13 +202,22 @@ static int explain_all(struct cli *cli, const struct tally_events *events, struc
 	return EXIT_DONE;
 }
 
-static void print_json(struct cli *cli, const struct list *subjects)
+static void print_json(struct cli *cli, const struct tally_events *events,
+		       const struct list *subjects)
 {
+	const struct tally_metric *metric;
 	struct json json = cli_json(cli, stdout);
 
 	json_begin_array(&json, "events");
 	EACH(const struct subject, subject, subjects)
 		write_json(cli, &json, subject);
+	json_end_array(&json);
+	json_begin_array(&json, "metrics");
+	for (size_t i = 0; (metric = tally_events_metric(events, i)); i++) {
+		json_begin_object(&json, NULL);
+		metric_write_details(&json, events, metric);
+		json_end_object(&json);
+	}
 	json_end_array(&json);
 	json_end_object(&json);
 }
@@ -237,13 +232,18 @@ static int run(struct cli *cli)
 	status = worse(status, cli_new_events(cli, &texts, &events));
 	status = worse(status, explain_all(cli, events, &subjects));
 	if (cli->json && !status)
-		print_json(cli, &subjects);
+		print_json(cli, events, &subjects);
 	EACH(const struct subject, subject, &subjects) {
 		if (!cli->json && subject != subjects.items[0])
 			putchar('\n');
 		if (!cli->json)
 			print_text(cli, subject);
 		tally_explanation_free(subject->explanation);
+	}
+	for (size_t i = 0; !cli->json && i < tally_events_metric_count(events); i++) {
+		if (i || subjects.count)
+			putchar('\n');
+		metric_print(cli, events, tally_events_metric(events, i));
 	}
 	tally_events_free(events);
 	return status;
@@ -252,7 +252,7 @@ static int run(struct cli *cli)
 const struct command info_command = {
 	.name = "info",
 	.arguments = "EVENT...",
-	.summary = "Explain an event: its meaning, its bits and its counters",
+	.summary = "Explain an event's bits and counters, or a metric's formula and events",
 	.details = "A raw code is named. For example:\n"
 		   "  tally info --cpu spr r2a4",
 	.run = run,

@@ -138,6 +138,54 @@ static void write_pmu(struct json *json, const void *item)
 	json_end_array(json);
 }
 
+/* On this machine, whether it can also be counted is known. */
+struct listed_metric {
+	const struct tally_metric *metric;
+	bool is_probed;
+	const char *obstacle;
+};
+
+static bool listed_metric_matches(const struct list *patterns, const void *item)
+{
+	return metric_matches(patterns, ((const struct listed_metric *)item)->metric);
+}
+
+static void add_metric(struct table *table, const void *item)
+{
+	const struct listed_metric *listed = item;
+	const struct tally_metric *metric = listed->metric;
+	const char *kind = metric->approximation ? "approximate" : "exact";
+
+	table_add(table, metric->refusal ? STYLE_FAINT : STYLE_NAME, metric->name);
+	if (metric->refusal)
+		table_add(table, STYLE_BAD, "unavailable");
+	else if (!listed->is_probed)
+		table_add(table, STYLE_PLAIN, "defined");
+	else
+		table_add(table, listed->obstacle ? STYLE_WARNING : STYLE_GOOD,
+			  listed->obstacle ? "defined, not countable" : "countable");
+	table_add(table, STYLE_FAINT,
+		  metric->origin == TALLY_METRIC_BUILTIN  ? (metric->refusal ? "" : kind)
+		  : metric->origin == TALLY_METRIC_VENDOR ? "vendor's"
+							  : "yours");
+	table_add(table, STYLE_FAINT, metric->groups[0] ? metric->groups[0] : "");
+	table_add(table, STYLE_PLAIN, metric->refusal ? metric->refusal : metric->description);
+}
+
+static void write_metric(struct json *json, const void *item)
+{
+	const struct listed_metric *listed = item;
+
+	metric_write_json(json, listed->metric);
+	if (listed->is_probed)
+		json_bool(json, "countable", !listed->obstacle);
+	else
+		json_null(json, "countable");
+	json_string(json, "cause", listed->obstacle);
+}
+
+static const struct listing metrics = { "metrics",  "llllc",	 NULL, listed_metric_matches,
+					add_metric, write_metric };
 static const struct listing events = {
 	"events", "llc", NULL, entry_matches, add_entry, write_entry
 };
@@ -196,9 +244,54 @@ static int show(struct cli *cli, const struct listing *listing, const void *all,
 	return cli_fail(cli);
 }
 
+static const char *find_obstacle(struct cli *cli, const struct tally_metric *metric)
+{
+	struct tally_events *needed = NULL;
+	const char *obstacle = metric->refusal;
+
+	if (!obstacle && (tally_events_new(cli->context, &needed, &cli->err) != 0 ||
+			  tally_events_add_metrics(needed, metric->name, &cli->err) != 0 ||
+			  (tally_events_count(needed) && probe_open(cli, needed) != 0)))
+		obstacle = keep(&cli->arena, span_of(cli->err.message));
+	tally_events_free(needed);
+	return obstacle;
+}
+
+/* Of ours, one that a CPU has no events for would be padding. A vendor's is for this very CPU. */
+static int show_metrics(struct cli *cli, const struct tally_catalog *catalog)
+{
+	unsigned int parts =
+		(cli_flag(cli, "presets") ? TALLY_LIST_PRESETS : 0U) |
+		(cli_flag(cli, "metrics") ? TALLY_LIST_METRICS | TALLY_LIST_VENDOR_METRICS : 0U);
+	const struct tally_metrics *all;
+	struct list items = { 0 };
+
+	if (tally_metrics_list(cli->context, parts, &all, &cli->err) != 0)
+		return cli_fail(cli);
+	for (const struct tally_metric *const *next = all->metrics; *next; next++) {
+		struct listed_metric *listed = make(&cli->arena, struct listed_metric);
+
+		if (((*next)->refusal && (*next)->origin == TALLY_METRIC_BUILTIN &&
+		     !cli_flag(cli, "all")) ||
+		    !metric_matches(&cli->arguments, *next))
+			continue;
+		*listed =
+			(struct listed_metric){ *next, catalog->is_this_machine,
+						catalog->is_this_machine ? find_obstacle(cli, *next)
+									 : NULL };
+		append(&cli->arena, &items, listed);
+	}
+	int status = show(cli, &metrics, list_items(&items), catalog->cpu);
+
+	tally_metrics_free(all);
+	return status;
+}
+
 /* There are thousands of tracepoints, so they are listed only when they are searched for. */
 static unsigned int parts_wanted(const struct cli *cli)
 {
+	if (cli_flag(cli, "presets") || cli_flag(cli, "metrics"))
+		return 0;
 	if (cli_flag(cli, "cpus"))
 		return TALLY_LIST_CPUS;
 	if (cli_flag(cli, "pmus"))
@@ -212,12 +305,14 @@ static int run(struct cli *cli)
 	unsigned int parts = parts_wanted(cli);
 	int status;
 
-	if (cli_flag(cli, "cpus") && cli_flag(cli, "pmus"))
-		return cli_fail_usage(cli, "give one of them",
-				      "--cpus and --pmus are different lists");
+	if (cli_flag(cli, "cpus") + cli_flag(cli, "pmus") + !parts > 1)
+		return cli_fail_usage(cli, "ask for one of them",
+				      "CPUs, PMUs and metrics are different lists");
 	if (tally_catalog_list(cli->context, parts, &catalog, &cli->err) != 0)
 		return cli_fail(cli);
-	if (parts == TALLY_LIST_CPUS)
+	if (!parts)
+		status = show_metrics(cli, catalog);
+	else if (parts == TALLY_LIST_CPUS)
 		status = show(cli, &cpus, catalog->cpus, catalog->cpu);
 	else if (parts == TALLY_LIST_PMUS)
 		status = show(cli, &pmus, catalog->pmus, catalog->cpu);
@@ -239,6 +334,9 @@ const struct command list_command = {
 		(const struct cli_option[]){
 			{ "cpus", 0, NULL, "list the CPUs that tally knows" },
 			{ "pmus", 0, NULL, "list the CPU's and the kernel's PMUs" },
+			{ "presets", 0, NULL, "list the counts that have PAPI's standard names" },
+			{ "metrics", 0, NULL, "list metrics: yours, tally's and the vendor's" },
+			{ "all", 0, NULL, "with those two, also what the CPU has no events for" },
 			{ NULL },
 		},
 	.run = run,

@@ -1,6 +1,7 @@
 /* Errors and warnings: the cause, the place and the cure. */
 #include <stdarg.h>
 
+#include "base/text.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
 
@@ -24,6 +25,19 @@ static void print_line(enum style style, const char *label, const char *message)
 	fputs(": ", stderr);
 	terminal_wrap(stderr, STYLE_PLAIN, message, strlen(label) + 2, 2);
 	fputc('\n', stderr);
+}
+
+const char *cli_join(struct cli *cli, const char *const *words)
+{
+	size_t size = 1;
+
+	for (size_t i = 0; words[i]; i++)
+		size += strlen(words[i]) + 2;
+	struct text text = text_in(need(arena_array(&cli->arena, size, 1)), size);
+
+	for (; *words; words++)
+		text_printf(&text, "%s%s", text.length ? ", " : "", *words);
+	return text.buffer;
 }
 
 void cli_note(const char *label, const char *message, const char *hint)

@@ -9,15 +9,14 @@ struct verdict {
 	const char *raw;
 };
 
-static int try_open(struct cli *cli, const struct tally_events *events)
+int probe_open(struct cli *cli, const struct tally_events *events)
 {
 	struct tally_counters_options options = { sizeof(options), TALLY_COUNT_KERNEL_READS };
-	struct tally_counters *counters;
+	struct tally_counters *counters = NULL;
+	int status = tally_counters_open_events(events, &options, &counters, &cli->err);
 
-	if (tally_counters_open_events(events, &options, &counters, &cli->err) != 0)
-		return cli_fail(cli);
 	tally_counters_close(counters);
-	return EXIT_DONE;
+	return status;
 }
 
 static int find_raw_form(struct cli *cli, const struct tally_events *events,
@@ -41,8 +40,8 @@ static struct verdict *probe(struct cli *cli, const struct event_text *text)
 		status = cli_add_event(cli, events, text);
 	if (!status && cli_flag(cli, "raw"))
 		status = find_raw_form(cli, events, verdict);
-	if (!status)
-		status = try_open(cli, events);
+	if (!status && probe_open(cli, events) != 0)
+		status = cli_fail(cli);
 	tally_events_free(events);
 	verdict->status = status;
 	if (status) {

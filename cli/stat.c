@@ -11,15 +11,29 @@
 #define DEFAULT_EVENTS                                                                             \
 	"context-switches,cpu-migrations,page-faults,cycles,instructions,branches,branch-misses"
 
-static int add_events_of(struct cli *cli, const char *option, struct tally_events *events)
+/* Whoever defines a metric on the command line and asks for none wants that one. */
+static int add_defined(struct cli *cli, struct tally_events *events)
 {
-	struct list texts = { 0 };
 	int status = EXIT_DONE;
 
-	EACH(const struct given, given, &cli->given)
-		if (given_is(given, option))
-			status = worse(status, cli_split_events(cli, given->value, &texts));
-	return worse(status, cli_add_events(cli, events, &texts));
+	EACH(const struct given, given, &cli->given) {
+		struct span name =
+			span_trim((struct span){ given->value, strcspn(given->value, "=") });
+		struct event_text text = { keep(&cli->arena, name), .is_metric = true };
+
+		if (given_is(given, "define"))
+			status = worse(status, cli_add_event(cli, events, &text));
+	}
+	return status;
+}
+
+/* Some formulas depend on whether both threads of each core are counted. */
+static void assume_scope(struct session *session)
+{
+	const struct tally_counters_options *counting = &session->settings.counting;
+
+	if (counting->target == TALLY_TARGET_CPUS && !counting->cpus && !counting->cgroup)
+		tally_context_assume(session->cli->context, "scope=cpu", NULL);
 }
 
 /* Those of --with come first, where the planner looks for the `repeated` ones. */
@@ -27,17 +41,24 @@ static int choose_events(struct session *session, struct tally_events *events, s
 {
 	const struct settings *settings = &session->settings;
 	struct cli *cli = session->cli;
-	int status = add_events_of(cli, "with", events);
+
+	assume_scope(session);
+	int status = cli_add_option(cli, events, "with", false);
 
 	*repeated = tally_events_count(events);
-	status = worse(status, add_events_of(cli, "event", events));
+	status = worse(status, cli_add_option(cli, events, "event", false));
+	status = worse(status, cli_add_option(cli, events, "metrics", true));
+	if (!status && !tally_events_metric_count(events))
+		status = add_defined(cli, events);
 	size_t named = tally_events_count(events);
 	const char *defaults = settings->counting.target == TALLY_TARGET_CPUS
 				       ? "cpu-clock," DEFAULT_EVENTS
 				       : "task-clock," DEFAULT_EVENTS;
 
-	if (!status && settings->uses_defaults &&
-	    tally_events_add(events, defaults, &cli->err) != 0)
+	/* A metric may need nothing but the time. */
+	if (!status && (settings->uses_defaults || !named) &&
+	    tally_events_add(events, settings->uses_defaults ? defaults : "task-clock",
+			     &cli->err) != 0)
 		status = cli_fail(cli);
 	if (status)
 		return status;
@@ -69,6 +90,9 @@ static int plan_passes(struct session *session, size_t repeated, const struct ta
 	if (!status && plan->pass_count > 1)
 		status = workload_fix_input(cli, &session->workload);
 	session->results.passes = plan->pass_count;
+	for (size_t i = 0; i < session->results.outcome_count; i++)
+		session->results.outcomes[i].spans_passes =
+			plan->bundle_passes[i] == TALLY_NO_INDEX;
 	return status;
 }
 
@@ -167,6 +191,7 @@ const struct command stat_command = {
 		"The report goes to standard error, and the exit status is the command's. With -p,\n"
 		"-t, -a, -C or -G, a command only sets how long the counting lasts. For example:\n"
 		"  tally stat -e cycles,instructions -r 5 -- ./program\n"
+		"  tally stat -M topdown,cache --passes -- ./program\n"
 		"  tally stat -p 4711 -I 1000",
 	.options = stat_options,
 	.run = run,

@@ -41,6 +41,14 @@ void table_printf(struct table *table, enum style style, const char *format, ...
 	free(text);
 }
 
+void table_fact(struct table *table, const char *label, const char *text)
+{
+	if (!text || !text[0])
+		return;
+	table_add(table, STYLE_FAINT, label);
+	table_add(table, STYLE_PLAIN, text);
+}
+
 void table_heading(struct table *table, const char *titles)
 {
 	struct span rest = span_of(titles);

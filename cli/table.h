@@ -20,6 +20,9 @@ struct table {
 void table_add(struct table *table, enum style style, const char *text);
 PRINTF_LIKE(3, 4) void table_printf(struct table *table, enum style style, const char *format, ...);
 
+/* A row of a table of two columns, unless `text` is NULL or empty. */
+void table_fact(struct table *table, const char *label, const char *text);
+
 /* A row of titles, separated by tabs. */
 void table_heading(struct table *table, const char *titles);
 

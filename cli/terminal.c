@@ -117,6 +117,15 @@ void terminal_wrap(FILE *out, enum style style, const char *text, size_t column,
 	terminal_write(out, style, rest);
 }
 
+void terminal_paragraph(FILE *out, const char *text)
+{
+	if (!text[0])
+		return;
+	fputs("  ", out);
+	terminal_wrap(out, STYLE_PLAIN, text, 2, 2);
+	fputs("\n\n", out);
+}
+
 const char *grouped(unsigned long long number, char buffer[GROUPED_SIZE])
 {
 	char *next = buffer + GROUPED_SIZE;

@@ -14,6 +14,8 @@ static const struct {
 } parts[] = {
 	{ compile_cpus, BUILTIN | PACKS },
 	{ compile_rules, BUILTIN },
+	{ compile_own_metrics, BUILTIN },
+	{ compile_vendor_metrics, PACKS },
 };
 
 bool is_needed_for_packs(const char *path)

@@ -31,6 +31,8 @@ bool is_needed_for_packs(const char *path);
 /* The parts of an image, in the order in which they are written. */
 int compile_cpus(struct compiler *compiler, struct tally_error *err);
 int compile_rules(struct compiler *compiler, struct tally_error *err);
+int compile_own_metrics(struct compiler *compiler, struct tally_error *err);
+int compile_vendor_metrics(struct compiler *compiler, struct tally_error *err);
 
 /* For compile_cpus(): writes a PMU's events, and gives the index of their table. */
 int compile_table(struct compiler *compiler, const struct cpu_recipe *cpu,

@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 bool path_ends_with(const char *path, const char *end)
 {
 	size_t length = strlen(path);
@@ -56,9 +54,7 @@ void files_add(struct files *files, const char *path, struct span text)
 {
 	struct file *file = make(files->arena, struct file);
 
-	if (span_starts_with(text, BYTE_ORDER_MARK))
-		text = span_skip(text, strlen(BYTE_ORDER_MARK));
-	*file = (struct file){ keep(files->arena, span_of(path)), text };
+	*file = (struct file){ keep(files->arena, span_of(path)), span_without_mark(text) };
 	append(files->arena, &files->list, file);
 }
 

@@ -3,6 +3,7 @@ compiler_sources = files(
   'compile.c',
   'compile_cpus.c',
   'compile_events.c',
+  'compile_metrics.c',
   'compile_rules.c',
   'corrections.c',
   'cpus.c',
@@ -22,11 +23,13 @@ compiler_sources = files(
 reader_sources = files(
   'archive.c',
   'json.c',
+  'metric_intel.c',
   'read_arm.c',
   'read_intel.c',
   'read_linux.c',
   'readers.c',
   'vendor_event.c',
+  'vendor_metric.c',
 )
 
 # What the compiler shares with the library, which itself cannot be linked before its image exists.
@@ -35,6 +38,10 @@ shared_sources = base_sources + files(
   '../src/catalog/image.c',
   '../src/catalog/layers.c',
   '../src/catalog/name.c',
+  '../src/metric/definition.c',
+  '../src/metric/node.c',
+  '../src/metric/parse.c',
+  '../src/metric/token.c',
 )
 
 # A cross build needs the importer twice: to make the image and the pack, and to install.

@@ -61,6 +61,16 @@ bool measure_was_cut_short(const struct session *session)
 	       (session->settings.in_passes && workload->exit_status);
 }
 
+static struct tally_measurement timed(int64_t elapsed_ns, int64_t user_ns, int64_t system_ns)
+{
+	return (struct tally_measurement){
+		.size = sizeof(struct tally_measurement),
+		.seconds = (double)elapsed_ns / 1e9,
+		.user_seconds = (double)user_ns / 1e9,
+		.system_seconds = (double)system_ns / 1e9,
+	};
+}
+
 static int report_intervals(struct session *session, struct tally_counters *counters, int64_t start)
 {
 	const struct settings *settings = &session->settings;
@@ -77,9 +87,9 @@ static int report_intervals(struct session *session, struct tally_counters *coun
 		if (tally_counters_accumulate(counters, NULL, &session->cli->err) != 0)
 			return cli_fail(session->cli);
 		results_clear(results);
-		results_take(results, counters, NULL, false);
-		results_explain(results);
+		results_take(results, counters, NULL, timed(time - results->time_ns, 0, 0), false);
 		series_add(&results->elapsed_ns, (long double)(time - results->time_ns));
+		results_explain(results);
 		results->time_ns = time;
 		output_print(session->cli, &session->output, results);
 		is_over |= count == settings->interval_count ||
@@ -101,11 +111,16 @@ static int count_to_the_end(struct session *session, struct tally_counters *coun
 
 	if (tally_counters_stop(counters, &session->cli->err) != 0)
 		return cli_fail(session->cli);
-	results_take(results, counters, pass, was_cut_short);
+	bool times_command = session->settings.counting.flags & TALLY_COUNT_ON_EXEC;
+
+	results_take(results, counters, pass,
+		     times_command ? timed(elapsed, workload->user_ns, workload->system_ns)
+				   : timed(elapsed, 0, 0),
+		     was_cut_short);
 	if (was_cut_short && results->elapsed_ns.count)
 		return EXIT_DONE;
 	series_add(&results->elapsed_ns, (long double)elapsed);
-	if (session->settings.counting.flags & TALLY_COUNT_ON_EXEC) {
+	if (times_command) {
 		series_add(&results->user_ns, (long double)workload->user_ns);
 		series_add(&results->system_ns, (long double)workload->system_ns);
 	}

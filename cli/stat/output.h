@@ -24,4 +24,7 @@ void stat_print_table(FILE *out, const struct results *results);
 void stat_print_csv(FILE *out, const struct results *results);
 void stat_print_json(struct json *json, const struct results *results); /* into an open object */
 
+/* print_tree.c: the metrics that have a place in a top-down tree, with a bar for each. */
+void stat_print_tree(FILE *out, const struct results *results);
+
 #endif

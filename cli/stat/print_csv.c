@@ -43,6 +43,28 @@ static void write_row(struct csv *csv, const struct results *results, const char
 	csv_end_row(csv);
 }
 
+/* As perf does, a row with nothing in the columns of an event. */
+static void write_metric(struct csv *csv, const struct results *results,
+			 const struct outcome *outcome, struct arena *arena)
+{
+	const struct settings *settings = results->settings;
+	const struct tally_metric *metric = outcome->metric;
+	int empty = 5 + (settings->counting.split != 0) +
+		    (settings->repeats > 1 || settings->in_passes);
+
+	if (settings->interval_ms)
+		csv_number(csv, "%.9f", (double)results->time_ns / 1e9);
+	while (empty--)
+		csv_text(csv, NULL);
+	if (isnan(outcome->value))
+		csv_text(csv, "<undefined>");
+	else
+		csv_number(csv, "%.15g", outcome->value);
+	csv_text(csv, need(arena_printf(arena, metric->unit[0] ? "%s (%s)" : "%s%s", metric->name,
+					metric->unit)));
+	csv_end_row(csv);
+}
+
 void stat_print_csv(FILE *out, const struct results *results)
 {
 	struct csv csv = { out, results->settings->separator };
@@ -58,5 +80,7 @@ void stat_print_csv(FILE *out, const struct results *results)
 		EACH(const struct figure, part, &event->parts)
 			write_row(&csv, results, name, part->name, part);
 	}
+	for (size_t i = 0; i < results->outcome_count; i++)
+		write_metric(&csv, results, &results->outcomes[i], &arena);
 	arena_free(&arena);
 }

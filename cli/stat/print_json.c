@@ -49,6 +49,29 @@ static void write_event(struct json *json, const struct figure *figure)
 	json_end_object(json);
 }
 
+static void write_metric(struct json *json, const struct outcome *outcome)
+{
+	const struct tally_metric *metric = outcome->metric;
+
+	json_begin_object(json, NULL);
+	json_string(json, "name", metric->name);
+	if (metric->preset && fabs(outcome->value) < 9e18)
+		json_integer(json, "value", llround(outcome->value));
+	else
+		json_real(json, "value", outcome->value);
+	json_string(json, "unit", metric->unit);
+	json_string(json, "status", tally_status_name(outcome->status));
+	json_string(json, "cause", outcome->cause);
+	json_string(json, "approximation", metric->approximation);
+	json_string(json, "parent", metric->parent);
+	json_string(json, "expansion", metric->expansion);
+	json_bool(json, "stands_out", outcome->stands_out);
+	json_bool(json, "spans_passes", outcome->spans_passes);
+	if (outcome->values.count > 1)
+		json_real(json, "stddev", series_deviation(&outcome->values));
+	json_end_object(json);
+}
+
 static void write_time(struct json *json, const char *key, const struct series *time)
 {
 	if (time->count)
@@ -80,6 +103,8 @@ void stat_print_json(struct json *json, const struct results *results)
 			write_event(json, &results->figures[i]);
 	json_end_array(json);
 	json_begin_array(json, "metrics");
+	for (size_t i = 0; i < results->outcome_count; i++)
+		write_metric(json, &results->outcomes[i]);
 	json_end_array(json);
 	write_notes(json, &results->notes);
 }

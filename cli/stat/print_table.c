@@ -79,6 +79,49 @@ static void add_row(struct printer *printer, const struct figure *event, const c
 		table_add(table, STYLE_PLAIN, "");
 }
 
+static void add_metric(struct printer *printer, const struct outcome *outcome)
+{
+	const struct tally_metric *metric = outcome->metric;
+	struct table *table = &printer->table;
+	char digits[GROUPED_SIZE];
+
+	begin_row(printer, "");
+	if (isnan(outcome->value))
+		table_printf(table, STYLE_BAD, "%*s", VALUE_WIDTH, "undefined");
+	else if (metric->weights && !metric->unit[0] && outcome->value >= 0 &&
+		 outcome->value < 1e19 &&
+		 (metric->preset || outcome->value == round(outcome->value)))
+		table_printf(table, STYLE_HEADING, "%*s", VALUE_WIDTH,
+			     grouped((uint64_t)round(outcome->value), digits));
+	else
+		add_decimal(table, outcome->value);
+	table_add(table, STYLE_PLAIN, metric->unit);
+	table_add(table, outcome->stands_out ? STYLE_WARNING : STYLE_NAME, metric->name);
+	add_spread(table, &outcome->values);
+	table_add(table, STYLE_WARNING, outcome_remark(outcome, &table->arena));
+}
+
+static void add_gap(struct table *table)
+{
+	for (const char *column = table->columns; *column; column++)
+		table_add(table, STYLE_PLAIN, "");
+}
+
+static void add_metrics(struct printer *printer)
+{
+	const struct results *results = printer->results;
+	bool needs_gap = !results->settings->interval_ms;
+
+	for (size_t i = 0; i < results->outcome_count; i++) {
+		if (results->outcomes[i].metric->parent && !results->settings->interval_ms)
+			continue;
+		if (needs_gap)
+			add_gap(&printer->table);
+		needs_gap = false;
+		add_metric(printer, &results->outcomes[i]);
+	}
+}
+
 static void add_time(struct printer *printer, const char *name, const struct series *time)
 {
 	if (!time->count)
@@ -139,16 +182,17 @@ void stat_print_table(FILE *out, const struct results *results)
 		if (figure_is_shown(event) && event->parts.count != 1)
 			add_row(&printer, event, event->parts.count ? "total" : "", event);
 	}
+	add_metrics(&printer);
 	if (results->settings->interval_ms) {
 		table_print(&printer.table, out);
 		return;
 	}
-	for (const char *column = printer.table.columns; *column; column++)
-		table_add(&printer.table, STYLE_PLAIN, "");
+	add_gap(&printer.table);
 	add_time(&printer, "elapsed", &results->elapsed_ns);
 	add_time(&printer, "user", &results->user_ns);
 	add_time(&printer, "system", &results->system_ns);
 	print_title(out, results);
 	table_print(&printer.table, out);
 	fputc('\n', out);
+	stat_print_tree(out, results);
 }

@@ -58,10 +58,20 @@ void results_init(struct results *results, struct arena *arena, const struct set
 		  const struct tally_events *events)
 {
 	size_t count = tally_events_count(events);
+	size_t metrics = tally_events_metric_count(events);
 
-	*results = (struct results){ arena,  settings,
-				     events, need(arena_new(arena, struct figure, count)),
-				     count,  .passes = 1 };
+	*results = (struct results){
+		.arena = arena,
+		.settings = settings,
+		.events = events,
+		.figures = need(arena_new(arena, struct figure, count)),
+		.figure_count = count,
+		.outcomes = need(arena_new(arena, struct outcome, metrics + 1)),
+		.outcome_count = metrics,
+		.passes = 1,
+	};
+	for (size_t i = 0; i < metrics; i++)
+		results->outcomes[i].metric = tally_events_metric(events, i);
 	for (size_t i = 0; i < count; i++) {
 		const struct tally_event *event = tally_events_get(events, i);
 
@@ -83,6 +93,8 @@ static void clear_figure(struct figure *figure)
 void results_clear(struct results *results)
 {
 	results->elapsed_ns = results->user_ns = results->system_ns = (struct series){ 0 };
+	for (size_t i = 0; i < results->outcome_count; i++)
+		results->outcomes[i].values = (struct series){ 0 };
 	for (size_t i = 0; i < results->figure_count; i++) {
 		clear_figure(&results->figures[i]);
 		EACH(struct figure, part, &results->figures[i].parts)
@@ -147,7 +159,7 @@ static bool *events_in(const struct tally_pass *pass, size_t count, struct arena
 }
 
 void results_take(struct results *results, const struct tally_counters *counters,
-		  const struct tally_pass *pass, bool was_cut_short)
+		  const struct tally_pass *pass, struct tally_measurement run, bool was_cut_short)
 {
 	struct arena *arena = results->arena;
 	struct arena scratch = { 0 };
@@ -165,6 +177,8 @@ void results_take(struct results *results, const struct tally_counters *counters
 			take_value(arena, part_named(arena, figure, value->parts[j]->name, j),
 				   value->parts[j]);
 	}
+	if (!was_cut_short)
+		outcomes_take(results, counters, is_in, run);
 	for (size_t i = 0; (warning = tally_counters_warning(counters, i)); i++)
 		results_note(results, warning->message, warning->hint);
 	arena_free(&scratch);
@@ -225,6 +239,7 @@ void results_explain(struct results *results)
 	struct arena scratch = { 0 };
 	struct list rest = { 0 };
 
+	outcomes_settle(results);
 	for (size_t i = 0; i < results->figure_count; i++)
 		if (results->figures[i].cause)
 			append(&scratch, &rest, &results->figures[i]);

@@ -35,6 +35,21 @@ bool figure_is_whole(const struct figure *figure); /* it has no scale, so it is 
 uint64_t figure_count(const struct figure *figure);
 double figure_value(const struct figure *figure); /* in its unit; NaN if it has none */
 
+/* A metric over all the runs that had all its events. */
+struct outcome {
+	const struct tally_metric *metric;
+	bool spans_passes;
+	struct series values;
+	/* These are settled before each report. */
+	double value; /* NaN if it is undefined */
+	enum tally_status status;
+	const char *cause;
+	bool stands_out;
+};
+
+/* What a reader should know beside the value, such as "approximate, estimated"; or "". */
+const char *outcome_remark(const struct outcome *outcome, struct arena *arena);
+
 struct note {
 	const char *message;
 	const char *hint; /* may be NULL */
@@ -46,6 +61,8 @@ struct results {
 	const struct tally_events *events;
 	struct figure *figures; /* one for each of the events */
 	size_t figure_count;
+	struct outcome *outcomes; /* one for each of the metrics */
+	size_t outcome_count;
 	struct series elapsed_ns, user_ns, system_ns; /* the last two only of a command */
 	int64_t time_ns;			      /* of an interval's end, from the start */
 	size_t passes;
@@ -63,12 +80,20 @@ void results_clear(struct results *results);
  * would spoil a mean, so it counts only for events that have nothing else.
  */
 void results_take(struct results *results, const struct tally_counters *counters,
-		  const struct tally_pass *pass, bool was_cut_short);
+		  const struct tally_pass *pass, struct tally_measurement run, bool was_cut_short);
 
 /* Adds a note, unless it is there already. */
 void results_note(struct results *results, const char *message, const char *hint);
 
-/* Adds a note for each cause that keeps events from being exact. */
+/* Settles the metrics, and adds a note for each cause that keeps events from being exact. */
 void results_explain(struct results *results);
+
+/*
+ * metrics.c. The first adds one run's values, of the metrics whose events it all counted; `is_in`
+ * is NULL if it counted every event. `run` has that run's times.
+ */
+void outcomes_take(struct results *results, const struct tally_counters *counters,
+		   const bool *is_in, struct tally_measurement run);
+void outcomes_settle(struct results *results);
 
 #endif

@@ -9,6 +9,7 @@
 
 const struct cli_option stat_options[] = {
 	{ "event", 'e', "EVENTS", "count these: a comma list or @FILE; may be repeated" },
+	{ "metrics", 'M', "METRICS", "compute these metrics, presets or groups of metrics" },
 	{ "pid", 'p', "PIDS", "count running processes, with all their threads" },
 	{ "tid", 't', "TIDS", "count running threads" },
 	{ "all-cpus", 'a', NULL, "count all that runs on any CPU" },
@@ -181,7 +182,8 @@ int settings_read(struct cli *cli, struct settings *settings)
 	*settings = (struct settings){
 		.command = cli->arguments.count ? list_items(&cli->arguments) : NULL,
 		.counting = { sizeof(settings->counting), TALLY_COUNT_NARROW },
-		.uses_defaults = !cli_flag(cli, "event"),
+		.uses_defaults = !cli_flag(cli, "event") && !cli_flag(cli, "metrics") &&
+				 !cli_flag(cli, "define"),
 		.in_passes = cli_flag(cli, "passes"),
 		.repeats = 1,
 	};

@@ -68,6 +68,7 @@ struct tally_catalog {
 	const struct tally_cpu *const *cpus;
 	const struct tally_pmu *const *pmus;
 	const struct tally_entry *const *entries;
+	bool is_this_machine; /* or the sysroot's */
 };
 
 /* `parts` is a sum of enum tally_catalog_parts. */

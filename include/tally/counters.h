@@ -136,7 +136,16 @@ int tally_counters_reset(struct tally_counters *counters, struct tally_error *er
 int tally_counters_accumulate(struct tally_counters *counters, uint64_t *totals,
 			      struct tally_error *err);
 
-/* A value for each event, in the order given. It stays at its address until the set closes. */
+/*
+ * What the event, preset or metric of this name came to at the last read, in its unit. NaN if it
+ * was not counted, is undefined, or is not in the set.
+ */
+double tally_counters_amount(struct tally_counters *counters, const char *name);
+
+/*
+ * A value for each event in the order given, where a preset or metric stands for the events that it
+ * adds. It stays at its address until the set closes.
+ */
 size_t tally_counters_count(const struct tally_counters *counters);
 const struct tally_value *tally_counters_value(const struct tally_counters *counters, size_t index);
 

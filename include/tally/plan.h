@@ -82,7 +82,8 @@ struct tally_plan_options {
 	/*
 	 * A bundle is events that should share a pass if they can, such as those of one metric:
 	 * their indexes in the list, ended by TALLY_NO_INDEX. Bundles may overlap, and an event is
-	 * then counted in as many passes as it takes. The list of bundles ends with NULL.
+	 * then counted in as many passes as it takes. The list of bundles ends with NULL. By
+	 * default there is one for each of the list's metrics, in their order.
 	 */
 	const size_t *const *bundles;
 };

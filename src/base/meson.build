@@ -2,6 +2,7 @@ base_sources = files(
   'arena.c',
   'bits.c',
   'error.c',
+  'file.c',
   'job.c',
   'json.c',
   'number.c',

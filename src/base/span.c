@@ -13,6 +13,21 @@ bool span_is(struct span span, const char *word)
 	return span_starts_with(span, word) && strlen(word) == span.length;
 }
 
+bool span_equal(struct span a, struct span b)
+{
+	for (size_t i = 0; a.length == b.length && i < a.length; i++)
+		if (ascii_lower(a.start[i]) != ascii_lower(b.start[i]))
+			return false;
+	return a.length == b.length;
+}
+
+struct span span_without_mark(struct span text)
+{
+	static const char mark[] = "\xef\xbb\xbf";
+
+	return span_skip(text, span_starts_with(text, mark) ? strlen(mark) : 0);
+}
+
 struct span span_trim(struct span span)
 {
 	while (span.length && ascii_is_space(span.start[0]))

@@ -50,11 +50,13 @@ static inline bool ascii_is_space(char c)
 	return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-/* These two ignore case. */
+/* These three ignore case. */
+bool span_equal(struct span a, struct span b);
 bool span_is(struct span span, const char *word);
 bool span_starts_with(struct span span, const char *prefix);
 
 struct span span_trim(struct span span);
+struct span span_without_mark(struct span text); /* less a byte-order mark at its start */
 
 /*
  * Takes the next piece off `rest`. N separators make N + 1 pieces, empty ones included; after

@@ -35,6 +35,7 @@ enum section_kind {
 	SECTION_RULES,
 	SECTION_TERMS,
 	SECTION_RULE_REGISTERS,
+	SECTION_METRICS,
 	SECTION_KINDS,
 };
 
@@ -151,6 +152,13 @@ struct image_event {
 	uint8_t flags;	       /* enum entry_flags */
 	uint8_t config1_field; /* 1 + the position of the layout's field that is meant; or 0 */
 	uint16_t extra;	       /* 1 + an index into SECTION_EXTRAS; or 0 */
+};
+
+/* Definitions, as text in the form that users write theirs in. */
+struct image_metrics {
+	image_string cpu; /* "" for tally's own, which say themselves what they are for */
+	image_string text;
+	uint64_t checksum; /* of the text */
 };
 
 /* What few events have. */

@@ -25,6 +25,7 @@ static const struct {
 	[SECTION_RULES] = { sizeof(struct image_rule), true },
 	[SECTION_TERMS] = { sizeof(struct image_term), true },
 	[SECTION_RULE_REGISTERS] = { sizeof(struct image_register), true },
+	[SECTION_METRICS] = { sizeof(struct image_metrics), true },
 };
 
 uint64_t image_checksum(const void *bytes, size_t size)

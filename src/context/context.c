@@ -95,6 +95,19 @@ static void warn_of_missing_table(struct tally_context *context)
 	context_warn(context, &warning);
 }
 
+static int note_metric_files(struct tally_context *context, const char *list,
+			     struct tally_error *err)
+{
+	if (!list)
+		return 0;
+	const char *copy = arena_string(&context->arena, span_of(list));
+
+	if (!copy)
+		return fail_memory(err);
+	context->definitions.files_to_load = span_of(copy);
+	return 0;
+}
+
 static int set_up(struct tally_context *context, const struct tally_context_options *options,
 		  struct tally_error *err)
 {
@@ -110,6 +123,8 @@ static int set_up(struct tally_context *context, const struct tally_context_opti
 		status = choose_cpu(context, cpu, err);
 	while (!status && context_drop_damaged_pack(context))
 		status = choose_cpu(context, cpu, err);
+	if (!status)
+		status = note_metric_files(context, setting(options, NULL, "TALLY_METRICS"), err);
 	if (status)
 		return status;
 	if ((context->cpu.record->flags & (CPU_FALLBACK | CPU_COMMON)) &&

@@ -8,6 +8,7 @@
 #include "catalog/catalog.h"
 #include "event/scope.h"
 #include "host/host.h"
+#include "metric/glossary.h"
 #include "plan/assumptions.h"
 
 struct tally_context {
@@ -35,6 +36,12 @@ struct tally_context {
 	const struct image *installed;
 	struct assumptions assumptions; /* see context_assumptions() */
 	bool is_measured;
+	struct {
+		struct span files_to_load; /* what is left of TALLY_METRICS */
+		struct definition_reader users;
+		const struct glossary
+			*glossaries[METRIC_ORIGINS]; /* each NULL until it is wanted */
+	} definitions;
 };
 
 static inline struct tally_context *scope_context(const struct scope *scope)

@@ -1,6 +1,8 @@
 /* From a list of events to a request that count/ can open. */
 #include "context/counting.h"
 
+#include <math.h>
+
 #include "context/context.h"
 
 size_t counting_core_kinds(const struct tally_context *context)
@@ -16,6 +18,16 @@ static bool needs_hardware(const struct count_request *request)
 {
 	for (size_t i = 0; i < request->member_count; i++)
 		if (request->members[i].encoding->pmu->kind != TALLY_PMU_KERNEL)
+			return true;
+	return false;
+}
+
+static bool needs_time(const struct tally_events *events)
+{
+	const struct tally_metric *metric;
+
+	for (size_t i = 0; (metric = tally_events_metric(events, i)); i++)
+		if (metric->expansion && !metric->weights)
 			return true;
 	return false;
 }
@@ -51,6 +63,8 @@ int counting_open(const struct kernel *kernel, const struct tally_events *events
 		.host = &events->context->host,
 		.events = list_items(&events->events),
 		.event_count = events->events.count,
+		.list = events,
+		.is_timed = needs_time(events),
 	};
 	int status = options_copy(&request.options, sizeof(request.options), options, err);
 
@@ -77,6 +91,24 @@ int tally_counters_open_events(const struct tally_events *events,
 	if (!events || !counters)
 		return fail_null(err);
 	return counting_open(&linux_kernel, events, options, counters, err);
+}
+
+double tally_counters_amount(struct tally_counters *counters, const char *name)
+{
+	struct tally_measurement measurement;
+	const struct tally_metric *metric;
+
+	if (!counters || !name)
+		return NAN;
+	const struct tally_events *events = count_measure(counters, &measurement);
+
+	for (size_t i = 0; (metric = tally_events_metric(events, i)); i++)
+		if (span_is(span_of(name), metric->name))
+			return tally_metric_value(metric, &measurement);
+	for (size_t i = 0; i < measurement.count; i++)
+		if (span_is(span_of(name), tally_events_get(events, i)->name))
+			return measurement.counts[i];
+	return NAN;
 }
 
 static void release_events(void *events)

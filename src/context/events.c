@@ -71,8 +71,8 @@ static const struct event **index_slot(const struct tally_events *events, const 
 	}
 }
 
-/* Indexes the first `count` events afresh, with room for twice the whole list. */
-static bool rebuild_index(struct tally_events *events, size_t count)
+/* With room for twice the list. */
+static bool rebuild_index(struct tally_events *events)
 {
 	size_t size = 16;
 
@@ -84,34 +84,12 @@ static bool rebuild_index(struct tally_events *events, size_t count)
 		return false;
 	events->index = index;
 	events->index_size = size;
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < events->events.count; i++) {
 		const struct event *event = events->events.items[i];
 
 		if (!event->view.group)
 			*index_slot(events, event) = event;
 	}
-	return true;
-}
-
-/* Keeps events[first...], but for those that the list already has. This cannot fail halfway. */
-static bool merge_twins(struct tally_events *events, size_t first)
-{
-	struct list *list = &events->events;
-	size_t kept = first;
-
-	if (events->index_size < 2 * list->count + 1 && !rebuild_index(events, first))
-		return false;
-	for (size_t i = first; i < list->count; i++) {
-		struct event *event = list->items[i];
-		const struct event **slot = event->view.group ? NULL : index_slot(events, event);
-
-		if (slot && *slot)
-			continue;
-		if (slot)
-			*slot = event;
-		list->items[kept++] = event;
-	}
-	list_truncate(list, kept);
 	return true;
 }
 
@@ -179,78 +157,90 @@ static int finish_event(struct collector *collector, struct event *event)
 	return status;
 }
 
-static int add_event(struct tally_events *events, struct source source, struct span text,
-		     size_t group, struct modifiers modifiers)
+/* Outside groups, an event that the list already has is not added again. */
+static int insert(struct tally_events *events, struct event *event, size_t *index,
+		  struct tally_error *err)
 {
-	struct collector collector = {
-		.request = { &events->context->scope, source, modifiers, collect },
-		.arena = &events->arena,
-	};
+	if (events->index_size < 2 * (events->events.count + 1) && !rebuild_index(events))
+		return fail_memory(err);
+	const struct event **slot = event->view.group ? NULL : index_slot(events, event);
+
+	event->index = events->events.count;
+	*index = slot && *slot ? (*slot)->index : event->index;
+	if (*index == event->index && !list_push(&events->arena, &events->events, event))
+		return fail_memory(err);
+	if (slot && !*slot)
+		*slot = event;
+	return 0;
+}
+
+static int parse(struct tally_events *events, struct request request, struct span text,
+		 size_t group, struct event **event)
+{
+	struct collector collector = { request, &events->arena };
 
 	if (events->events.count == MAX_EVENTS)
-		return fail_at(source, text, TALLY_ERR_USAGE, "split the list",
+		return fail_at(request.source, text, TALLY_ERR_USAGE, "split the list",
 			       "a list holds at most %d events", MAX_EVENTS);
+	collector.request.scope = &events->context->scope;
+	collector.request.emit = collect;
 	int status = event_parse(&collector.request, text);
 
 	if (status)
 		return status;
-	struct event *event = arena_new(&events->arena, struct event, 1);
-
-	if (!list_push(&events->arena, &events->events, event))
-		return fail_memory(source.err);
-	event->view.group = group;
-	return finish_event(&collector, event);
+	*event = arena_new(&events->arena, struct event, 1);
+	if (!*event)
+		return fail_memory(request.source.err);
+	(*event)->view.group = group;
+	return finish_event(&collector, *event);
 }
 
-static int add_group(struct tally_events *events, struct source source, struct span item)
+int events_add_parsed(struct tally_events *events, struct source source, struct span text,
+		      size_t group, struct modifiers modifiers)
 {
-	struct modifiers modifiers = { 0 };
-	size_t first = events->events.count;
-	size_t group = ++events->group_count;
-	struct span members;
-	struct span member;
-	int status = syntax_group(source, item, &members, &modifiers);
+	struct request request = { .source = source, .modifiers = modifiers };
+	struct event *event;
+	size_t index;
+	int status = parse(events, request, text, group, &event);
 
-	while (!status && (status = syntax_next_item(source, &members, &member)) > 0) {
-		status = add_event(events, source, member, group, modifiers);
-		modifiers = modifiers_for_followers(modifiers);
-	}
-	if (!status && events->events.count == first)
-		return fail_at(source, item, TALLY_ERR_USAGE, "write a group as {a,b}",
-			       "this group is empty");
-	return status;
+	return status ? status : insert(events, event, &index, source.err);
 }
 
-static int add_items(struct tally_events *events, const char *text, struct tally_error *err)
+int events_add_named(struct tally_events *events, const char *text, const char *name, size_t group,
+		     size_t *index, struct tally_error *err)
 {
-	struct source source = { text, err };
-	struct span list = span_of(text);
-	size_t first = events->events.count;
-	struct span item;
-	int status = context_scope(events->context, err);
+	struct request request = { .source = { text, err } };
+	struct event *event;
+	int status = parse(events, request, span_of(text), group, &event);
 
-	while (!status && (status = syntax_next_item(source, &list, &item)) > 0)
-		status = item.start[0] == '{'
-				 ? add_group(events, source, item)
-				 : add_event(events, source, item, 0, (struct modifiers){ 0 });
-	if (!status && events->events.count == first)
-		return syntax_fail_empty(source);
-	return status;
-}
-
-int tally_events_add(struct tally_events *events, const char *text, struct tally_error *err)
-{
-	if (!events || !text)
-		return fail_null(err);
-	size_t first = events->events.count;
-	size_t groups = events->group_count;
-	int status = add_items(events, text, err);
-
-	if (!status && !merge_twins(events, first))
-		status = fail_memory(err);
 	if (status) {
-		list_truncate(&events->events, first);
-		events->group_count = groups;
+		/* The place is in a text that the caller never saw. */
+		error_place(err, 0, 0);
+		return status;
 	}
-	return status;
+	if (!event->label && !(event->view.name = arena_string(&events->arena, span_of(name))))
+		return fail_memory(err);
+	for (*index = events->events.count; group && (*index)--;) {
+		const struct event *other = events->events.items[*index];
+
+		if (other->view.group != group)
+			break;
+		if (same_event(other, event))
+			return 0;
+	}
+	return insert(events, event, index, err);
+}
+
+void events_roll_back(struct tally_events *events, const struct tally_events *before)
+{
+	/* Last in, first out, so no other event's search passes through the slot. */
+	for (size_t i = events->events.count; i-- > before->events.count;) {
+		const struct event *event = events->events.items[i];
+
+		if (!event->view.group)
+			*index_slot(events, event) = NULL;
+	}
+	list_truncate(&events->events, before->events.count);
+	list_truncate(&events->metrics, before->metrics.count);
+	events->group_count = before->group_count;
 }

@@ -243,6 +243,7 @@ int tally_catalog_list(struct tally_context *context, unsigned int parts,
 		return fail_memory(err);
 	*listing = (struct listing){ .arena = arena, .context = context };
 	listing->view.cpu = describe_cpu(listing, context->cpu);
+	listing->view.is_this_machine = context->is_host;
 	int status = listing->view.cpu ? list_parts(listing, parts, err) : fail_memory(err);
 
 	if (status) {

@@ -1,6 +1,7 @@
 /* Which encodings are opened as one group, and in what order. */
 #include <stdlib.h>
 
+#include <tally/metric.h>
 #include <tally/plan.h>
 
 #include "context/context.h"
@@ -147,6 +148,36 @@ static int add_plan(struct arranger *arranger, const struct tally_plan *plan, co
 	return status;
 }
 
+/*
+ * An event in two groups would be added up twice, so each goes with the first metric that needs it.
+ * `indexes` leads from the planner's list to ours. NULL if memory runs out.
+ */
+static const size_t *const *bundle_metrics(struct arranger *arranger, const size_t *indexes)
+{
+	const struct tally_events *events = arranger->events;
+	size_t *unclaimed = arena_new(arranger->arena, size_t, events->events.count);
+	struct list bundles = { 0 };
+
+	if (!unclaimed)
+		return NULL;
+	for (size_t i = 0; i < events->events.count; i++)
+		unclaimed[indexes[i]] = tally_events_get(events, indexes[i])->group ? 0 : i + 1;
+	for (size_t i = 0; i < events->metrics.count; i++) {
+		const struct tally_metric *metric = events->metrics.items[i];
+		size_t *bundle = arena_new(arranger->arena, size_t, metric->event_count + 1);
+
+		if (!list_push(arranger->arena, &bundles, bundle))
+			return NULL;
+		for (size_t j = 0; j < metric->event_count; j++) {
+			if (unclaimed[metric->events[j]])
+				*bundle++ = unclaimed[metric->events[j]] - 1;
+			unclaimed[metric->events[j]] = 0;
+		}
+		*bundle = TALLY_NO_INDEX;
+	}
+	return list_items(&bundles);
+}
+
 /* Pinned events never leave their counters, which to the planner is being in every pass. */
 static int add_planned(struct arranger *arranger, const struct tally_plan **plan)
 {
@@ -164,6 +195,9 @@ static int add_planned(struct arranger *arranger, const struct tally_plan **plan
 	for (size_t i = 0; i < request->event_count; i++)
 		if (!list_push(arranger->arena, &sorted.events, request->events[indexes[i]]))
 			return fail_memory(arranger->err);
+	options.bundles = bundle_metrics(arranger, indexes);
+	if (!options.bundles)
+		return fail_memory(arranger->err);
 	int status = tally_plan_new(&sorted, &options, plan, arranger->err);
 
 	return status ? status : add_plan(arranger, *plan, indexes);

@@ -1,4 +1,6 @@
 /* The planner, given a context's rules and assumptions. */
+#include <tally/metric.h>
+
 #include "context/assume.h"
 #include "context/events.h"
 #include "plan/planner.h"
@@ -10,6 +12,21 @@ static bool needs_hardware(const struct tally_event *const *events)
 		    TALLY_PMU_KERNEL)
 			return true;
 	return false;
+}
+
+/* NULL if memory runs out. */
+static const size_t *const *bundles_of_metrics(const struct tally_events *list, struct arena *arena)
+{
+	static const size_t none[] = { TALLY_NO_INDEX };
+	struct list bundles = { 0 };
+
+	for (size_t i = 0; i < list->metrics.count; i++) {
+		const struct tally_metric *metric = list->metrics.items[i];
+
+		if (!list_push(arena, &bundles, metric->events ? metric->events : none))
+			return NULL;
+	}
+	return list_items(&bundles);
 }
 
 int tally_plan_new(const struct tally_events *list, const struct tally_plan_options *given,
@@ -25,11 +42,17 @@ int tally_plan_new(const struct tally_events *list, const struct tally_plan_opti
 	if (status)
 		return status;
 	const struct tally_event *const *events = list_items(&list->events);
+	struct arena scratch = { 0 };
 	struct assumptions assumptions =
 		needs_hardware(events) ? context_assumptions(list->context) : DEFAULT_ASSUMPTIONS;
 
-	return plan_new(&list->context->builtin, &assumptions, events, list->events.count, &options,
-			plan, err);
+	if (!options.bundles)
+		options.bundles = bundles_of_metrics(list, &scratch);
+	status = options.bundles ? plan_new(&list->context->builtin, &assumptions, events,
+					    list->events.count, &options, plan, err)
+				 : fail_memory(err);
+	arena_free(&scratch);
+	return status;
 }
 
 int tally_set_new(struct tally_context *context, size_t capacity, struct tally_set **set,

@@ -82,7 +82,11 @@ int pmu_read_devices(struct tally_context *context, struct known_pmu *known,
 	const struct pmu *pmu = &known->pmu;
 	struct list devices = { 0 };
 
-	if (known->devices_read || !kernel_has_say(context, pmu->kind))
+	/* Another CPU's msr events are not for this kernel to rule on. */
+	bool is_another_cpus = !context->is_host && pmu->kind == TALLY_PMU_KERNEL && pmu->cpu[0] &&
+			       pmu->type == TALLY_TYPE_UNKNOWN;
+
+	if (known->devices_read || is_another_cpus || !kernel_has_say(context, pmu->kind))
 		return 0;
 	int status = pmus_list_devices(context, err);
 

@@ -3,6 +3,7 @@
 #define TALLY_COUNT_COUNT_H
 
 #include <tally/counters.h>
+#include <tally/metric.h>
 
 #include "count/kernel.h"
 #include "event/event.h"
@@ -25,7 +26,9 @@ struct count_request {
 	struct tally_counters_options options;
 	const struct tally_event *const *events; /* one for each value */
 	size_t event_count;
-	const struct member *members; /* in the order of opening; a group has one PMU */
+	const struct tally_events *list; /* of those */
+	bool is_timed;			 /* something in it needs the time that it ran */
+	const struct member *members;	 /* in the order of opening; a group has one PMU */
 	size_t member_count;
 	size_t core_kinds;
 	const struct tally_error *warning; /* to pass on, or NULL */
@@ -39,6 +42,10 @@ int count_open(const struct count_request *request, struct tally_counters **coun
 
 /* Whether a running set's hardware counters can be read without the kernel right now. */
 bool count_reads_in_user_space(const struct tally_counters *counters);
+
+/* The values as of the last read, until the next call. Returns the request's list. */
+const struct tally_events *count_measure(struct tally_counters *counters,
+					 struct tally_measurement *measurement);
 
 /* Has `release(data)` called when the set has closed. */
 void count_on_close(struct tally_counters *counters, void (*release)(void *data), void *data);

@@ -207,6 +207,12 @@ int tally_counters_read(struct tally_counters *counters, struct tally_error *err
 	return unlikely(!counters) ? fail_unusable(counters, err) : counters->read(counters, err);
 }
 
+ALWAYS_INLINE void keep_time(struct tally_counters *counters)
+{
+	if (unlikely(counters->stopwatch.read))
+		stopwatch_lap(counters);
+}
+
 COLD int undo_start(struct tally_counters *counters, const struct group *failed, long status,
 		    struct tally_error *err)
 {
@@ -222,6 +228,7 @@ int tally_counters_start(struct tally_counters *counters, struct tally_error *er
 		return fail_unusable(counters, err);
 	bool is_first = !counters->was_started;
 
+	keep_time(counters);
 	counters->was_started = counters->is_running = true;
 	counters->is_fresh = false;
 	if (is_first)
@@ -250,6 +257,7 @@ int tally_counters_stop(struct tally_counters *counters, struct tally_error *err
 	}
 	if (unlikely(failure))
 		return fail_kernel("stop", failure, err);
+	keep_time(counters);
 	int status = read_all(counters, err);
 
 	counters->is_running = false;
@@ -279,6 +287,8 @@ int tally_counters_reset(struct tally_counters *counters, struct tally_error *er
 
 	if (status)
 		return status;
+	keep_time(counters);
+	counters->stopwatch.total = counters->stopwatch.shown = 0;
 	for (struct group *group = counters->first; group; group = group->next) {
 		group_rebase(group);
 		if (counters->is_direct)
@@ -296,6 +306,8 @@ int tally_counters_accumulate(struct tally_counters *counters, uint64_t *totals,
 
 	if (status)
 		return status;
+	keep_time(counters);
+	counters->stopwatch.total = 0;
 	for (struct group *group = counters->first; group; group = group->next)
 		group_rebase(group);
 	for (size_t i = 0; totals && i < counters->count; i++)

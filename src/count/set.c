@@ -63,8 +63,9 @@ static struct tally_counters *new_set(const struct count_request *request)
 	struct arena arena = { 0 };
 	struct tally_counters *counters = arena_new(&arena, struct tally_counters, 1);
 	struct sum *sums = arena_new(&arena, struct sum, request->event_count);
+	double *amounts = arena_new(&arena, double, request->event_count);
 
-	if (!counters || !sums) {
+	if (!counters || !sums || !amounts) {
 		arena_free(&arena);
 		return NULL;
 	}
@@ -74,6 +75,8 @@ static struct tally_counters *new_set(const struct count_request *request)
 		.core_kinds = request->core_kinds,
 		.sums = sums,
 		.count = request->event_count,
+		.list = request->list,
+		.amounts = amounts,
 		.on_overflow = request->options.on_overflow,
 		.overflow_data = request->options.overflow_data,
 		.arena = arena,
@@ -147,6 +150,10 @@ static int fill_set(struct tally_counters *counters, const struct count_request 
 	if (status)
 		return status;
 	counters->read = read_choose(counters);
+	if (request->is_timed) {
+		counters->stopwatch.read = counters->read;
+		counters->read = stopwatch_read;
+	}
 	values_update(counters);
 	return 0;
 }

@@ -64,6 +64,14 @@ struct sum {
 
 typedef int read_function(struct tally_counters *counters, struct tally_error *err);
 
+/* In nanoseconds. */
+struct stopwatch {
+	read_function *read; /* NULL if the set is not timed; else the one that it stands before */
+	int64_t last;	     /* when `total` was brought up to date */
+	int64_t total;	     /* since the reset */
+	int64_t shown;	     /* what goes with the values */
+};
+
 struct tally_counters {
 	read_function *read; /* the quickest that is right for this set */
 	/* The thread that opened it, in a page that the kernel clears in a forked child. */
@@ -80,6 +88,10 @@ struct tally_counters {
 	struct sum discarded; /* for counters that only serve their group */
 	struct list roaming_places;
 	struct list warnings;
+
+	const struct tally_events *list;
+	double *amounts; /* room for one for each value */
+	struct stopwatch stopwatch;
 
 	void (*on_overflow)(const struct tally_overflow *overflow);
 	void *overflow_data;
@@ -116,6 +128,10 @@ int sums_connect(struct tally_counters *counters, const struct count_request *re
 /* values.c: from the last readings to values. The second is for a direct set. */
 void values_update(struct tally_counters *counters);
 void values_update_group(const struct tally_counters *counters, struct group *group);
+
+/* stopwatch.c: the first brings the time up to date; the second reads, and then does that. */
+void stopwatch_lap(struct tally_counters *counters);
+read_function stopwatch_read;
 
 /* overflow.c */
 int overflow_arm(struct tally_counters *counters, int signal, struct tally_error *err);

@@ -31,6 +31,7 @@ struct encoding {
 struct event {
 	struct tally_event view; /* first, so that the two pointers convert */
 	const char *label;	 /* or NULL */
+	size_t index;		 /* in its list */
 };
 
 /* Whether Linux chooses the code, as for `cycles` and `L1-dcache-loads`. */

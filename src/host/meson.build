@@ -4,6 +4,7 @@ library_sources += files(
   'machine.c',
   'measure.c',
   'pack.c',
+  'shape.c',
   'sysfs.c',
   'tracefs.c',
 )

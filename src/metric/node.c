@@ -36,8 +36,8 @@ const struct node *node_number(struct arena *arena, double number)
 const struct node *node_name(struct arena *arena, enum node_kind kind, const char *name,
 			     size_t input)
 {
-	return name ? keep(arena, (struct node){ .kind = kind, .name = name, .input = input }) :
-		      NULL;
+	return name ? keep(arena, (struct node){ .kind = kind, .name = name, .input = input })
+		    : NULL;
 }
 
 const struct node *node_operation(struct arena *arena, enum node_kind kind,
@@ -47,6 +47,7 @@ const struct node *node_operation(struct arena *arena, enum node_kind kind,
 
 	for (size_t i = 0; i < MAX_OPERANDS && operands[i]; i++) {
 		node.operands[i] = operands[i];
+		node.size += operands[i]->size + 1;
 		if (node.depth <= operands[i]->depth)
 			node.depth = operands[i]->depth + 1;
 	}

@@ -20,8 +20,7 @@ static const char *skip_digits(const char *at)
 	return at;
 }
 
-/* `at` itself if no number starts there. */
-static const char *number_end(const char *at)
+const char *number_end(const char *at)
 {
 	if (!ascii_is_digit(at[*at == '.']))
 		return at;
@@ -126,8 +125,8 @@ struct token token_read(const char *at, const struct vocabulary *vocabulary)
 char *token_name(struct arena *arena, struct token token)
 {
 	bool quoted = token.kind == TOKEN_QUOTED;
-	struct span text = quoted ? (struct span){ token.text.start + 1, token.text.length - 2 } :
-				    token.text;
+	struct span text =
+		quoted ? (struct span){ token.text.start + 1, token.text.length - 2 } : token.text;
 	char *name = arena_string(arena, text);
 	char *to = name;
 

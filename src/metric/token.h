@@ -22,6 +22,9 @@ struct token {
 /* The first token at or after `at`. */
 struct token token_read(const char *at, const struct vocabulary *vocabulary);
 
+/* Past the number that starts at `at`; `at` itself if none does. */
+const char *number_end(const char *at);
+
 /* What a word, quoted name or literal stands for; NULL if memory runs out. */
 char *token_name(struct arena *arena, struct token token);
 

@@ -60,6 +60,9 @@ static uint64_t beyond_promise(const struct part *part, uint64_t usual)
 {
 	uint64_t promised = vendor_counters(&part->encoding->entry) & GENERAL_COUNTERS;
 
+	/* A vendor lists a pair by its even counter. */
+	if (demand_flags(&part->demand) & WAY_PAIR)
+		promised |= promised << 1;
 	if (!promised || !(usual & ~promised))
 		return 0;
 	return demand_reach(&part->demand) & GENERAL_COUNTERS & ~promised;

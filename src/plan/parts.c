@@ -15,7 +15,7 @@ struct shelf *shelf_new(const struct image *image, const struct assumptions *ass
 	return shelf;
 }
 
-static const struct rulebook *shelf_book(struct shelf *shelf, const struct pmu *pmu)
+const struct rulebook *shelf_book(struct shelf *shelf, const struct pmu *pmu)
 {
 	for (size_t i = 0; i < shelf->count; i++)
 		if (shelf->books[i].pmu == pmu)

@@ -18,6 +18,9 @@ struct shelf {
 /* NULL when memory runs out. It is released with free(). */
 struct shelf *shelf_new(const struct image *image, const struct assumptions *assumptions);
 
+/* Opens it if need be; NULL if the shelf is full. */
+const struct rulebook *shelf_book(struct shelf *shelf, const struct pmu *pmu);
+
 struct part {
 	const struct tally_event *event;
 	const struct encoding *encoding; /* the first of those on this PMU */

@@ -1,0 +1,55 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define MAX_TEXT_MB 16
+#define MAX_TEXT_SIZE (MAX_TEXT_MB << 20)
+
+static int fail_reading(const char *path, int number, struct tally_error *err)
+{
+	error_set(err, TALLY_ERR_FILE, "cannot read %.*s", SPAN_ARGS(span_of(path)));
+	error_errno(err, number);
+	return TALLY_ERR_FILE;
+}
+
+static int keep_text(struct arena *arena, const char *path, struct span bytes, struct span *text,
+		     struct tally_error *err)
+{
+	if (bytes.length > MAX_TEXT_SIZE) {
+		error_set(err, TALLY_ERR_FILE, "cannot read %.*s: it is past the limit of %d MB",
+			  SPAN_ARGS(span_of(path)), MAX_TEXT_MB);
+		error_hint(err, "split it");
+		return TALLY_ERR_FILE;
+	}
+	if (memchr(bytes.start, '\0', bytes.length)) {
+		error_set(err, TALLY_ERR_FILE, "cannot read %.*s: it is UTF-16, or no text at all",
+			  SPAN_ARGS(span_of(path)));
+		error_hint(err, "save it as plain UTF-8 text");
+		return TALLY_ERR_FILE;
+	}
+	bytes = span_without_mark(bytes);
+	*text = (struct span){ arena_string(arena, bytes), bytes.length };
+	return text->start ? 0 : fail_memory(err);
+}
+
+int file_read_text(struct arena *arena, const char *path, struct span *text,
+		   struct tally_error *err)
+{
+	FILE *in = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
+
+	if (!in)
+		return fail_reading(path, errno, err);
+	/* Pages that the file does not reach are never touched. */
+	char *bytes = malloc(MAX_TEXT_SIZE + 1);
+	size_t size = bytes ? fread(bytes, 1, MAX_TEXT_SIZE + 1, in) : 0;
+	int status = !bytes	  ? fail_memory(err)
+		     : ferror(in) ? fail_reading(path, errno, err)
+				  : keep_text(arena, path, (struct span){ bytes, size }, text, err);
+
+	free(bytes);
+	if (in != stdin)
+		fclose(in);
+	return status;
+}

@@ -1,0 +1,27 @@
+/* What binding a metric needs of a context. */
+#ifndef TALLY_CONTEXT_DEFINITIONS_H
+#define TALLY_CONTEXT_DEFINITIONS_H
+
+#include "context/context.h"
+#include "host/shape.h"
+#include "metric/bind.h"
+
+/* It is read on the first call, and stays as it is until the context closes. */
+int context_glossary(struct tally_context *context, enum tally_metric_origin origin,
+		     const struct glossary **glossary, struct tally_error *err);
+
+/* facts.c. Zero it, open it when the first metric turns up, and close it in any case. */
+struct context_binder {
+	struct binder binder; /* first, so that the two pointers convert */
+	struct tally_context *context;
+	struct shape shape;
+	bool has_shape;
+	double tsc_frequency;
+	struct shelf *shelf;
+};
+
+int context_binder_open(struct context_binder *binder, struct tally_context *context,
+			struct tally_error *err);
+void context_binder_close(struct context_binder *binder);
+
+#endif

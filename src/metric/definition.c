@@ -1,0 +1,220 @@
+#include "metric/definition.h"
+
+#include "base/number.h"
+#include "base/suggest.h"
+#include "metric/token.h"
+
+#define MAX_METRIC_NAME 255
+#define WORD_SEPARATORS " \t,;"
+#define SHAPE "write each metric as `name = formula`, and start a comment line with #"
+
+const char *const attribute_names[ATTRIBUTE_KINDS] = {
+	[ATTRIBUTE_DESCRIPTION] = "description",
+	[ATTRIBUTE_GROUPS] = "groups",
+	[ATTRIBUTE_UNIT] = "unit",
+	[ATTRIBUTE_APPROXIMATE] = "approximate",
+	[ATTRIBUTE_PARENT] = "parent",
+	[ATTRIBUTE_THRESHOLD] = "threshold",
+};
+
+struct reading {
+	struct definition_reader *reader;
+	const char *start;
+	size_t line_number;
+	const struct family *family;
+	struct definition *last;
+	struct tally_error *err;
+};
+
+/* Completes the error that was set with the file, the line and the place. */
+static int locate(const struct reading *reading, struct span place)
+{
+	struct tally_error *err = reading->err;
+
+	if (err && reading->reader->path) {
+		struct tally_error bare = *err;
+
+		error_set(err, bare.code, "%s:%zu: %s", reading->reader->path, reading->line_number,
+			  bare.message);
+		error_hint(err, "%s", bare.hint);
+	}
+	error_place(err, (size_t)(place.start - reading->start), place.length);
+	return TALLY_ERR_USAGE;
+}
+
+static int refuse(const struct reading *reading, struct span place, const char *fault,
+		  const char *hint)
+{
+	error_set(reading->err, TALLY_ERR_USAGE, "'%.*s' %s", SPAN_ARGS(place), fault);
+	error_hint(reading->err, "%s", hint);
+	return locate(reading, place);
+}
+
+static int keep(const struct reading *reading, struct span text, const char **kept)
+{
+	*kept = arena_string(reading->reader->arena, text);
+	return *kept ? 0 : fail_memory(reading->err);
+}
+
+static int keep_formula(const struct reading *reading, struct span text, const char **kept)
+{
+	struct tally_error fault = TALLY_ERROR_INIT;
+	struct arena scratch = { 0 };
+	const struct node *root;
+	int status = keep(reading, text, kept);
+
+	if (status || reading->reader->origin != TALLY_METRIC_USER)
+		return status;
+	status = formula_parse(&scratch, *kept, NULL, &root, &fault);
+	arena_free(&scratch);
+	if (status)
+		error_copy(reading->err, &fault);
+	if (status == TALLY_ERR_USAGE)
+		locate(reading, (struct span){ text.start + fault.offset, fault.length });
+	return status;
+}
+
+static int read_family(struct reading *reading, struct span line)
+{
+	struct definition_reader *reader = reading->reader;
+	struct family *family = arena_new(reader->arena, struct family, 1);
+	struct span word;
+
+	if (line.length < 2 || span_end(line)[-1] != ']')
+		return refuse(reading, line, "lacks its ']'", "name CPUs as in [zen4 zen5]");
+	if (!list_push(reader->arena, &reader->families, family))
+		return fail_memory(reading->err);
+	struct span members = span_trim((struct span){ line.start + 1, line.length - 2 });
+
+	reading->family = members.length ? family : NULL;
+	reading->last = NULL;
+	for (struct span rest = members; span_word(&rest, &word);) {
+		if (!span_is(word, "like"))
+			continue;
+		members = span_between(members.start, word.start);
+		if (keep(reading, span_trim(rest), &family->like))
+			return TALLY_ERR_MEMORY;
+	}
+	return keep(reading, members, &family->members);
+}
+
+static bool is_users_name(struct span name)
+{
+	for (size_t i = 0; i < name.length; i++) {
+		char c = ascii_lower(name.start[i]);
+
+		if (c != '_' && (c < 'a' || c > 'z') &&
+		    (!i || (!ascii_is_digit(c) && c != '.' && c != '-')))
+			return false;
+	}
+	return name.length && name.length <= MAX_METRIC_NAME;
+}
+
+static int read_definition(struct reading *reading, struct span name, struct span formula)
+{
+	struct definition_reader *reader = reading->reader;
+	struct definition *definition = arena_new(reader->arena, struct definition, 1);
+
+	if (reader->origin == TALLY_METRIC_USER && !is_users_name(name))
+		return refuse(
+			reading, name, "cannot be the name of a metric",
+			"start with a letter, and go on with letters, digits, '_', '.' or '-'");
+	if (!list_push(reader->arena, &reader->definitions, definition))
+		return fail_memory(reading->err);
+	definition->family = reading->family;
+	definition->origin = reader->origin;
+	definition->layer = reader->layer;
+	reading->last = definition;
+	int status = keep(reading, name, &definition->name);
+
+	if (status || span_is(formula, "-"))
+		return status;
+	return keep_formula(reading, formula, &definition->formula);
+}
+
+static int read_attribute(struct reading *reading, struct span line, struct span key,
+			  struct span value)
+{
+	struct suggestions near = { .typed = key };
+	size_t kind = 0;
+
+	while (kind < ATTRIBUTE_KINDS && !span_is(key, attribute_names[kind]))
+		suggestions_offer(&near, attribute_names[kind++]);
+	if (kind < ATTRIBUTE_KINDS && reading->last)
+		return (kind == ATTRIBUTE_THRESHOLD ? keep_formula : keep)(
+			reading, value, &reading->last->attributes[kind]);
+	/* A later release may write more into a pack. */
+	if (reading->reader->origin == TALLY_METRIC_VENDOR)
+		return 0;
+	if (kind < ATTRIBUTE_KINDS)
+		return refuse(reading, key, "comes before any metric", "put it below the formula");
+	refuse(reading, line, "defines nothing", SHAPE);
+	suggestions_hint(&near, reading->err);
+	return TALLY_ERR_USAGE;
+}
+
+static int read_line(struct reading *reading, struct span line)
+{
+	struct span key = { line.start, 0 };
+
+	if (!line.length || line.start[0] == '#')
+		return 0;
+	if (line.start[0] == '[')
+		return read_family(reading, line);
+	while (key.length < line.length && !strchr(" \t=:", line.start[key.length]))
+		key.length++;
+	struct span rest = span_trim(span_skip(line, key.length));
+	bool has_sign = rest.length && (rest.start[0] == '=' || rest.start[0] == ':');
+	struct span value = span_trim(span_skip(rest, has_sign));
+
+	if (has_sign && rest.start[0] == '=')
+		return read_definition(reading, key, value);
+	return read_attribute(reading, line, key, value);
+}
+
+int definitions_read(struct definition_reader *reader, struct span text, struct tally_error *err)
+{
+	struct reading reading = { reader, text.start, .err = err };
+	const char *end = span_end(text);
+	const char *next = span_without_mark(text).start;
+	int status = 0;
+
+	while (!status && next < end) {
+		const char *start = next;
+
+		while (next < end && *next != '\n' && *next != '\r')
+			next++;
+		reading.line_number++;
+		status = read_line(&reading, span_trim(span_between(start, next)));
+		next += end - next > 1 && next[0] == '\r' && next[1] == '\n' ? 2 : next < end;
+	}
+	return status;
+}
+
+bool words_next(struct span *words, struct span *word)
+{
+	*words = span_skip(*words, strspn(words->start, WORD_SEPARATORS));
+	*word = (struct span){ words->start, strcspn(words->start, WORD_SEPARATORS) };
+	*words = span_skip(*words, word->length);
+	return word->length;
+}
+
+bool words_contain(const char *words, struct span wanted)
+{
+	struct span rest = span_of(words ? words : "");
+	struct span word;
+
+	while (words_next(&rest, &word))
+		if (span_equal(word, wanted))
+			return true;
+	return false;
+}
+
+const char *unit_split(const char *text, double *factor)
+{
+	const char *end = number_end(text);
+
+	if (!number_parse_real(span_between(text, end), factor))
+		*factor = 1;
+	return end + strspn(end, " \t");
+}

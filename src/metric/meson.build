@@ -1,0 +1,12 @@
+library_sources += files(
+  'bind.c',
+  'definition.c',
+  'glossary.c',
+  'need.c',
+  'node.c',
+  'parse.c',
+  'print.c',
+  'stored.c',
+  'token.c',
+  'value.c',
+)
