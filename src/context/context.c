@@ -1,5 +1,6 @@
 #include "context/context.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 #include "context/pmus.h"
@@ -34,6 +35,8 @@ static int set_root(struct tally_context *context, const char *root, struct tall
 			return 0;
 	if (!root)
 		return 0;
+	if (status == -ENOMEM)
+		return fail_memory(err);
 	error_set(err, TALLY_ERR_FILE, "cannot use %s as the sysroot", root);
 	if (status)
 		error_errno(err, -status);

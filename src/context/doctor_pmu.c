@@ -69,13 +69,13 @@ static struct trial try_group(struct doctor *doctor, const struct tally_event *e
 
 static bool check_watchdog(struct doctor *doctor)
 {
-	bool is_on = machine_setting(doctor->examiner.host, "nmi_watchdog", 0) != 0;
+	bool is_on = machine_watchdog_counts(doctor->examiner.host);
 
 	if (is_on)
 		doctor_note(doctor, "watchdog", "run `sudo sysctl kernel.nmi_watchdog=0`",
 			    "the NMI watchdog holds a counter");
 	else
-		doctor_note(doctor, "watchdog", NULL, "the NMI watchdog is off");
+		doctor_note(doctor, "watchdog", NULL, "no NMI watchdog holds a counter");
 	return is_on;
 }
 

@@ -19,6 +19,29 @@ int64_t machine_setting(const struct host *host, const char *name, int64_t other
 	return host_read_number(host, &value, "/proc/sys/kernel/%s", name) ? otherwise : value;
 }
 
+/*
+ * Arm's counters interrupt like an NMI only if the kernel was booted for that. Otherwise the
+ * setting is on all the same, and the CPUs watch each other by timer.
+ */
+bool machine_watchdog_counts(const struct host *host)
+{
+	static const char option[] = "gicv3_pseudo_nmi=";
+	char line[SYSFS_TEXT_SIZE];
+	struct cpu_id id;
+
+	if (!machine_setting(host, "nmi_watchdog", 0))
+		return false;
+	if (!host_identify_cpu(host, 0, &id))
+		return true;
+	host_read(host, line, sizeof(line), "/proc/cmdline");
+	const char *value = strstr(line, option);
+
+	if (!value)
+		return false;
+	value += strlen(option);
+	return (value[0] && strchr("1yYtT", value[0])) || span_starts_with(span_of(value), "on");
+}
+
 int machine_topology(const struct host *host, int cpu, const char *name)
 {
 	int64_t value;

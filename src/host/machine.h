@@ -24,6 +24,9 @@ bool machine_is_virtual(const struct host *host);
 /* A file of /proc/sys/kernel, or `otherwise`. */
 int64_t machine_setting(const struct host *host, const char *name, int64_t otherwise);
 
+/* Whether the hard-lockup watchdog is on, and is the kind that holds a counter. */
+bool machine_watchdog_counts(const struct host *host);
+
 /* A file of a CPU's topology folder, such as physical_package_id; 0 if there is none. */
 int machine_topology(const struct host *host, int cpu, const char *name);
 

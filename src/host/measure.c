@@ -1,5 +1,6 @@
 #include "host/measure.h"
 
+#include "host/machine.h"
 #include "host/sysfs.h"
 
 #if defined(__x86_64__) || defined(__i386__)
@@ -50,12 +51,9 @@ void host_measure(const struct host *host, bool cores_are_alike, struct assumpti
 
 	if (!host_read_number(host, &value, "/sys/devices/system/cpu/smt/active"))
 		assumptions_measure(assumptions, ASSUME_SMT, value != 0);
-	/* A kernel with no such watchdog has no such file; a copy of one may just have left it out.
-	 */
-	if (!host_read_number(host, &value, "/proc/sys/kernel/nmi_watchdog"))
-		assumptions_measure(assumptions, ASSUME_WATCHDOG, value != 0);
-	else if (!host_is_copy(host))
-		assumptions_measure(assumptions, ASSUME_WATCHDOG, 0);
+	/* A kernel with no such watchdog has no such file; a copy may just have left it out. */
+	if (!host_is_copy(host) || machine_setting(host, "nmi_watchdog", -1) >= 0)
+		assumptions_measure(assumptions, ASSUME_WATCHDOG, machine_watchdog_counts(host));
 	if (!host_read_number(host, &value, SYSFS_DEVICES "/cpu/allow_tsx_force_abort"))
 		assumptions_measure(assumptions, ASSUME_TSX_FORCE_ABORT, value != 0);
 	/* Whoever asks about the other SMT setting wants the counters that come with it. */

@@ -1,0 +1,253 @@
+/* What few machines can show: hybrids, uncore PMUs, x86 reads in user space, and broken PMUs. */
+#include <errno.h>
+
+#include "fake.h"
+
+static struct tree machine;
+static struct tally_error err = TALLY_ERROR_INIT;
+static struct tally_context *context;
+static struct tally_events *events;
+static struct tally_counters *counters;
+
+static int set_up(void **state)
+{
+	(void)state;
+	fake = (struct fake){ 0 };
+	tree_create(&machine);
+	return 0;
+}
+
+static int tear_down(void **state)
+{
+	(void)state;
+	tally_counters_close(counters);
+	tally_events_free(events);
+	tally_context_close(context);
+	counters = NULL;
+	events = NULL;
+	tree_remove(&machine);
+	return fake_count_held();
+}
+
+static int try_open(const char *cpu, const char *text, struct tally_counters_options options)
+{
+	options.size = sizeof(options);
+	context = open_context(cpu, machine.root);
+	events = make_events(context, text);
+	return counting_open(&fake_kernel, events, &options, &counters, &err);
+}
+
+static const struct tally_value *start(const char *text, enum tally_split split)
+{
+	struct tally_counters_options options = { .split = split };
+
+	if (split == TALLY_SPLIT_SOCKET)
+		options.target = TALLY_TARGET_CPUS;
+	assert_ok(try_open(NULL, text, options), err);
+	assert_ok(tally_counters_start(counters, &err), err);
+	return tally_counters_value(counters, 0);
+}
+
+static void give(int fd, uint64_t value, uint64_t enabled, uint64_t running)
+{
+	fake.events[fd].value = value;
+	fake.events[fd].enabled = enabled;
+	fake.events[fd].running = running;
+	assert_ok(tally_counters_read(counters, &err), err);
+}
+
+static int find_config(uint64_t config)
+{
+	int fd = 0;
+
+	while (fake.events[fd].attr.config != config)
+		assert_true(++fd < fake.count);
+	return fd;
+}
+
+TEST(the_kinds_of_a_hybrid_add_up_unscaled)
+{
+	machine_hybrid(&machine);
+	const struct tally_value *value = start("instructions", TALLY_SPLIT_PMU);
+
+	assert_int_equal(fake.count, 2);
+	give(find_config(0x400000001), 900, 1000, 900);
+	give(find_config(0xa00000001), 50, 1000, 100);
+	assert_int_equal(value->count, 950);
+	assert_int_equal(value->status, TALLY_EXACT);
+	for (size_t i = 0; i < 2; i++)
+		assert_int_equal(value->parts[i]->count,
+				 strcmp(value->parts[i]->name, "cpu_atom") ? 900 : 50);
+}
+
+TEST(a_preset_of_each_kinds_own_events_adds_up_too)
+{
+	machine_hybrid(&machine);
+	start("PAPI_BR_CN", TALLY_SPLIT_NONE);
+	give(find_config(0x11c4), 900, 1000, 900);
+	give(find_config(0x7ec4), 50, 1000, 100);
+	assert_true(tally_counters_amount(counters, "PAPI_BR_CN") == 950);
+}
+
+TEST(a_share_of_the_time_is_an_estimate_and_none_is_no_count)
+{
+	machine_plain(&machine);
+	const struct tally_value *value = start("instructions", TALLY_SPLIT_NONE);
+
+	give(0, 100, 300, 100);
+	assert_int_equal(value->status, TALLY_ESTIMATED);
+	assert_int_equal(value->count, 300);
+	assert_int_equal(value->raw, 100);
+	tally_counters_reset(counters, NULL);
+	give(0, 100, 600, 100);
+	assert_int_equal(value->status, TALLY_NOT_COUNTED);
+	assert_contains(value->cause, "never ran");
+}
+
+TEST(a_read_in_user_space_extends_the_sign_and_heeds_index_0)
+{
+	machine_plain(&machine);
+	fake.allows_user_reads = true;
+	const struct tally_value *value = start("instructions", TALLY_SPLIT_NONE);
+	struct perf_event_mmap_page *page = &fake.events[0].page;
+
+	page->index = 1;
+	page->pmc_width = 48;
+	page->offset = 0x7fffffffffff;
+	fake.counter = 0x80000373f8ca;
+	fake.reads = 0;
+	give(0, 1, 10, 10);
+	assert_int_equal(value->count, 0x373f8c9);
+	assert_int_equal(fake.reads, 0);
+	page->index = 0;
+	fake.counter_reads = 0;
+	give(0, 77, 10, 10);
+	assert_int_equal(value->count, 77);
+	assert_int_equal(fake.counter_reads, 0);
+}
+
+TEST(top_down_shares_follow_slots_and_are_never_read_as_counters)
+{
+	machine_server(&machine);
+	fake.allows_user_reads = true;
+	const struct tally_value *value = start("r8000", TALLY_SPLIT_NONE);
+
+	assert_int_equal(fake.events[find_config(0x8000)].leader, find_config(0x400));
+	fake.events[0].page.index = fake.events[1].page.index = 1;
+	fake.events[1].value = 25;
+	give(0, 100, 10, 10);
+	assert_int_equal(value->count, 25);
+	assert_int_equal(fake.counter_reads, 0);
+}
+
+TEST(an_uncore_event_opens_on_each_instance_and_socket)
+{
+	machine_server(&machine);
+	const struct tally_value *value = start("UNC_CHA_TOR_INSERTS.IA_MISS", TALLY_SPLIT_SOCKET);
+
+	assert_int_equal(fake.count, 6);
+	for (int fd = 0; fd < 6; fd++) {
+		assert_int_equal(fake.events[fd].attr.config, 0xc001fe00000135);
+		give(fd,
+		     (uint64_t)(fake.events[fd].attr.type - 19) *
+			     (fake.events[fd].cpu == 2 ? 100 : 1),
+		     5, 5);
+	}
+	assert_int_equal(value->count, 606);
+	assert_int_equal(value->parts[0]->count, 6);
+	assert_int_equal(value->parts[1]->count, 600);
+}
+
+TEST(scale_and_unit_are_the_kernels)
+{
+	machine_server(&machine);
+	const struct tally_value *value = start("package_energy", TALLY_SPLIT_NONE);
+
+	give(0, 6, 5, 5);
+	give(1, 4, 5, 5);
+	assert_string_equal(value->unit, "Joules");
+	assert_true(tally_counters_amount(counters, "package_energy") == 2.5);
+}
+
+TEST(a_level_is_read_once_a_package_and_survives_a_reset)
+{
+	machine_server(&machine);
+	const struct tally_value *value = start("gauge/level/", TALLY_SPLIT_NONE);
+
+	assert_int_equal(fake.count, 2);
+	give(0, 30, 5, 5);
+	give(1, 12, 5, 5);
+	tally_counters_reset(counters, NULL);
+	give(0, 31, 9, 9);
+	assert_int_equal(value->count, 43);
+}
+
+TEST(a_group_that_the_kernel_refuses_is_split_with_a_warning)
+{
+	machine_plain(&machine);
+	fake.largest_group = 2;
+	start("r101,r102,r104", TALLY_SPLIT_NONE);
+	assert_int_equal(fake.events[find_config(0x104)].leader, find_config(0x104));
+	assert_non_null(tally_counters_warning(counters, 0));
+}
+
+TEST(a_virtual_machine_with_no_pmu_is_named_before_privileges)
+{
+	tree_add_pmu(&machine, "software", PERF_TYPE_SOFTWARE, NULL);
+	tree_write(&machine, "proc/sys/kernel/perf_event_paranoid", "2\n");
+	tree_write(&machine, "proc/cpuinfo",
+		   "processor\t: 0\nvendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel\t\t: 94\n"
+		   "flags\t\t: fpu hypervisor\n");
+	fake.refusal = EACCES;
+	assert_int_equal(try_open(NULL, "instructions:k", (struct tally_counters_options){ 0 }),
+			 TALLY_ERR_UNAVAILABLE);
+	assert_contains(err.message, "virtual machine exposes no PMU");
+	assert_contains(err.hint, "privileges will not help");
+	assert_contains(err.hint, "page-faults");
+}
+
+TEST(another_cpus_events_are_not_counted)
+{
+	machine_plain(&machine);
+	assert_int_equal(try_open("zen4", "ex_ret_instr", (struct tally_counters_options){ 0 }),
+			 TALLY_ERR_UNAVAILABLE);
+	assert_contains(err.message, "not this machine's CPU");
+	assert_int_equal(fake.count, 0);
+}
+
+TEST(the_doctor_finds_a_pmu_that_opens_and_does_not_count)
+{
+	const struct tally_diagnosis *diagnosis;
+	const struct tally_check *const *check;
+
+	machine_plain(&machine);
+	context = open_context(NULL, machine.root);
+	assert_ok(counting_diagnose(&fake_kernel, context, &diagnosis, &err), err);
+	for (check = diagnosis->checks; *check && strcmp((*check)->id, "pmu_counts") != 0;)
+		check++;
+	assert_true(*check && !(*check)->ok && !diagnosis->can_count_hardware);
+	assert_contains((*check)->finding, "counted no instruction");
+	tally_diagnosis_free(diagnosis);
+}
+
+#define CASE(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		CASE(the_kinds_of_a_hybrid_add_up_unscaled),
+		CASE(a_preset_of_each_kinds_own_events_adds_up_too),
+		CASE(a_share_of_the_time_is_an_estimate_and_none_is_no_count),
+		CASE(a_read_in_user_space_extends_the_sign_and_heeds_index_0),
+		CASE(top_down_shares_follow_slots_and_are_never_read_as_counters),
+		CASE(an_uncore_event_opens_on_each_instance_and_socket),
+		CASE(scale_and_unit_are_the_kernels),
+		CASE(a_level_is_read_once_a_package_and_survives_a_reset),
+		CASE(a_group_that_the_kernel_refuses_is_split_with_a_warning),
+		CASE(a_virtual_machine_with_no_pmu_is_named_before_privileges),
+		CASE(another_cpus_events_are_not_counted),
+		CASE(the_doctor_finds_a_pmu_that_opens_and_does_not_count),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,32 @@
+workloads_exe = executable('workloads', 'workloads.c', dependencies: [test_dep, libtally_dep, system_deps])
+hardware_exe = executable('hardware', 'hardware.c', dependencies: [test_dep, libtally_dep])
+touch_exe = executable('touch-pages', 'touch-pages.c', override_options: 'b_sanitize=none')
+
+test('count/workloads', workloads_exe)
+test('count/hardware', hardware_exe, is_parallel: false)
+test('count/made-up', executable('made-up', 'made-up.c', 'fake.c', dependencies: [test_dep, internals_dep]))
+test('count/failures',
+  executable('failures', 'failures.c', 'fake.c',
+    dependencies: [test_dep, internals_dep],
+    link_args: [
+      '-Wl,--wrap=malloc,--wrap=calloc,--wrap=list_push',
+      '-Wl,--wrap=arena_array,--wrap=arena_string,--wrap=arena_printf',
+    ],
+  ),
+)
+test('count/stat', find_program('stat.sh'), depends: [tally_exe, touch_exe])
+
+test('count/guest-workloads', guest, args: ['--user', workloads_exe], suite: 'guest')
+foreach access : ['0', '1']
+  test('count/guest-user-access-' + access, guest,
+    args: ['--user', '--sysctl', 'kernel.perf_user_access=' + access, hardware_exe, 'exact'],
+    suite: 'guest',
+  )
+endforeach
+test('count/guest-stat', guest, args: ['--user', files('guest-stat.sh'), spin_exe], suite: 'guest')
+foreach level : ['3', '2', '1', '0']
+  test('count/guest-paranoid-' + level, guest,
+    args: ['--user', '--sysctl', 'kernel.perf_event_paranoid=' + level, files('paranoid.sh'), level],
+    suite: 'guest',
+  )
+endforeach

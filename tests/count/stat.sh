@@ -1,0 +1,110 @@
+#!/bin/sh
+# `tally stat`, `probe` and `doctor` with software events.
+. "$TEST_SOURCE/tests/support/tap.sh"
+
+touch_pages=$TEST_BUILD/tests/count/touch-pages
+if ! tally probe page-faults:u >/dev/null 2>&1; then
+	test_case 'counting'
+	skip 'this user can count nothing'
+	finish
+fi
+
+test_case 'a command and its children are counted'
+run tally stat --json -o counts -e page-faults:u -- sh -c "$touch_pages 5000; $touch_pages 5000; true"
+expect_json '.format == 1 and .elapsed_ns > 0 and (.events[0] | .status == "exact" and .running == 1 and
+	.value >= 10000 and .value < 10600)' counts
+run tally stat --json -o counts -i -e page-faults:u -- sh -c "$touch_pages 5000; true"
+expect_json '.events[0].value < 600' counts
+
+test_case 'the default events give numbers on any machine'
+run tally stat -- echo hello
+expect_status 0
+expect_stdout hello
+expect grep '[0-9]  *page-faults' stderr
+expect grep -e '[0-9]  *instructions' -e 'note: .*instructions' stderr
+
+test_case "the exit status is the command's"
+run tally stat -e page-faults:u -- "$touch_pages" 1 42
+expect_status 42
+run tally stat -e page-faults:u -- sh -c 'kill -TERM $$'
+expect_status 143
+run tally stat -e page-faults:u -- ./absent
+expect_status 127
+: >plain
+run tally stat -e page-faults:u -- ./plain
+expect_status 126
+
+test_case 'an event that cannot be counted stops the run, unless it is to keep going'
+foreign='--cpu power9 -e PM_RUN_CYC,page-faults:u'
+# shellcheck disable=SC2086
+run tally stat $foreign -- touch ran
+expect_status 2
+expect_not test -e ran
+# shellcheck disable=SC2086
+run tally stat $foreign --keep-going --json -o counts -- touch ran
+expect_status 0
+expect_json '.events[0] | .status == "unavailable" and .value == null and (.cause | contains("power9"))' counts
+run tally stat -e page-fautls -- true
+expect_status 1
+
+test_case 'repeats give a mean and a spread'
+echo 1000 >pages
+# shellcheck disable=SC2016
+run tally stat --json -o counts -r 3 -e page-faults:u -- sh -c 'read -r n <pages; echo $((n + 10000)) >pages; exec "$0" $n' "$touch_pages"
+expect_json '.runs == 3 and (.events[0] | .value > 11000 and .value < 11500 and .stddev > 9900 and .stddev < 10100)' counts
+
+test_case 'CSV has the columns of perf, and names stay text'
+run tally stat -x, -o - -e "page-faults/name='=a,\"b'/u" -- true
+expect grep -x "[0-9]*,,\"'=a,\"\"b\",[0-9]*,100.00,," stdout
+
+test_case 'intervals are a line each, and add up'
+run tally stat --json -o counts -I 20 -e page-faults:u -- sh -c "$touch_pages 3000; sleep 0.1; $touch_pages 3000"
+jq -s . counts >all
+expect_json 'length >= 4 and (map(.events[0].value) | add | . >= 6000 and . < 6800)' all
+
+test_case 'a running process is attached to, thread by thread'
+mkfifo gate
+sh -c "read -r _ <gate; exec $touch_pages 4000" &
+run tally stat --json -o counts --per-thread -p $! -e page-faults:u -- sh -c 'echo >gate; sleep 0.5'
+wait
+expect_json '.events[0] | .value >= 4000 and .value < 4400 and (.parts | length) == 1' counts
+
+test_case 'an interrupt still gives the report'
+# shellcheck disable=SC2016
+run tally stat --json -o counts -e page-faults:u -- sh -c 'kill -INT $PPID $$; sleep 5'
+expect_status 130
+expect_json '.events[0].value > 0' counts
+
+test_case 'whole CPUs are counted one by one'
+if tally stat -a -e cpu-clock -- true 2>/dev/null; then
+	run tally stat --json -o counts -a -A -e cpu-clock -- sleep 0.1
+	expect_json ".events[0].parts | length == $(getconf _NPROCESSORS_ONLN) and all(.value >= 1e8)" counts
+else
+	skip 'this user cannot count whole CPUs'
+fi
+
+test_case 'a report is kept until there is a new one'
+echo old >report
+run tally stat -o report -e nonsense -- true
+expect grep -x old report
+run tally stat -o absent/report -e page-faults:u -- touch started
+expect_status 255
+expect_not test -e started
+
+test_case 'probe tells countable, unknown and uncountable apart'
+run tally probe --json page-faults:u
+expect_status 0
+expect_json '.events == [{name: "page-faults:u", countable: true, cause: null, hint: null}]'
+run tally probe page-faults:u nonsense
+expect_status 1
+run tally probe --raw --cpu power9 PM_RUN_CYC
+expect_status 2
+expect_stdout ''
+
+test_case 'the doctor agrees with probe'
+run tally doctor --json
+expect_status 0
+expect_json '.checks | all(.ok or .hint != "") and (map(.id) | index("pmu") and index("tracefs"))'
+tally probe instructions:u >/dev/null 2>&1 || expect_json '.can_count_hardware == false'
+
+finish

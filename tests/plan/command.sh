@@ -1,0 +1,97 @@
+#!/bin/sh
+# `tally plan` and `tally choose`.
+. "$TEST_SOURCE/tests/support/tap.sh"
+
+five='L2_RQSTS.MISS L1D.REPLACEMENT MEM_LOAD_RETIRED.L1_MISS MEM_LOAD_RETIRED.L2_MISS MEM_LOAD_RETIRED.L3_MISS'
+plain='ex_ret_instr ex_ret_brn ex_ret_cond ex_ret_brn_misp'
+
+test_case 'a top-down event gets slots as its leader'
+run tally plan --json --cpu GenuineIntel-6-8F TOPDOWN.BACKEND_BOUND_SLOTS topdown-retiring
+expect_status 0
+expect_json '.fits and .conflict == null and .lower_bound == 1 and .optimal'
+expect_json '.passes[0].events | .[0].name == "slots" and .[0].counter == "fixed3" and .[0].added and
+	map(select(.name == "topdown-retiring"))[0].counter == null'
+
+test_case 'a pair fits beside four events only with the watchdog off'
+# shellcheck disable=SC2086
+run tally plan --json --cpu zen4 --assume watchdog=off fp_ret_sse_avx_ops.all $plain
+expect_json '.fits and .warnings == [] and .assumptions.watchdog == "off"'
+expect_json '.passes[0].events[0] | .counter == "0" and .second_counter == "1"'
+# shellcheck disable=SC2086
+run tally plan --json --cpu zen4 fp_ret_sse_avx_ops.all $plain
+expect_status 0
+expect_json '.fits == false and .verdict == "never_runs" and (.passes | length) == 2'
+expect_json '.conflict | (.reason | contains("watchdog")) and (.hint | contains("nmi_watchdog=0"))'
+
+test_case 'the conflict leaves out the innocent'
+# shellcheck disable=SC2086
+run tally plan --cpu spr instructions $five UOPS_ISSUED.ANY
+expect_status 0
+expect_stdout_has 'these five events can use only counters 0-3'
+expect_stdout_has 'Linux would refuse to open it'
+expect_stdout_has 'pass 2'
+expect_not grep '^Events:.*\(instructions\|UOPS\)' stdout
+
+test_case 'a register that holds one value is named'
+run tally plan --json --cpu spr FRONTEND_RETIRED.DSB_MISS FRONTEND_RETIRED.L1I_MISS
+expect_json '.conflict.reason | contains("frontend register")'
+
+test_case 'a group that cannot fit has no plan'
+run tally plan --json --cpu spr "{$five}"
+expect_status 1
+expect_json '.passes == [] and (.conflict.events | length) == 5 and .conflict.hint != ""'
+
+test_case 'groups stay whole, duplicates merge, and --with is in every pass'
+run tally plan --json --cpu n1 --assume counters=2,watchdog=off --with cycles '{r1,r2}' r3 r4 r3 '{r5,r6}'
+expect_json '[.passes[].events | map(.name) | sort] | sort ==
+	[["cycles", "r1", "r2"], ["cycles", "r3", "r4"], ["cycles", "r5", "r6"]]'
+
+test_case 'separate PMUs run side by side'
+run tally plan --json --cpu skx --assume watchdog=off r101 r102 r104 r108 UNC_M_CAS_COUNT.RD page-faults
+expect_json '.fits and (.passes[0].events | length) == 6'
+
+test_case 'the vendor promises less than the kernel does'
+run tally plan --json --cpu spr CYCLE_ACTIVITY.STALLS_L2_MISS
+expect_json '.warnings[0] | contains("4-7") and contains("0-3")'
+
+test_case 'rules that cannot be known are said to be assumed'
+run tally plan --json --cpu u74 cycles
+expect_json '.exact == false and (.warnings[0] | contains("assumption"))'
+
+test_case 'perf takes the argument'
+run tally plan --format perf task-clock:u page-faults:u
+expect_stdout "-e '{task-clock:u,page-faults:u}'"
+run tally plan --format perf --cpu skl --assume counters=1,watchdog=off L2_RQSTS.MISS:u OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE
+expect_stdout_has '{r3f24/name=L2_RQSTS.MISS_u/u}'
+expect_stdout_has '{r1b7/config1=0x10002,name=OFFCORE_RESPONSE.DEMAND_RFO.ANY_RESPONSE/}'
+run sh -c "perf stat -vv $(cat stdout) true"
+expect grep 'config  *0x3f24' stderr
+expect_not grep 'syntax error' stderr
+
+test_case 'a wrong assumption is refused with the right ones'
+run tally plan --cpu spr --assume smt=maybe cycles
+expect_status 255
+run tally plan --cpu spr --assume wachdog=off cycles
+expect_status 255
+expect_stderr_has watchdog
+
+test_case 'choose lists what still fits, and why the rest does not'
+run tally choose --json --rejected --cpu spr L2_RQSTS.MISS L1D.REPLACEMENT MEM_LOAD_RETIRED.L1_MISS MEM_LOAD_RETIRED.L2_MISS
+expect_status 0
+expect_json '.events | map(.name) | index("UOPS_ISSUED.ANY") and index("page-faults") and
+	(index("MEM_LOAD_RETIRED.L3_MISS") or index("L1D.REPLACEMENT") | not)'
+expect_json '.rejected[] | select(.name == "MEM_LOAD_RETIRED.L3_MISS") | .reason | contains("0-3")'
+run tally choose --json --cpu spr --match 'uops_issued.*' cycles
+expect_json '.events | length > 0 and all(.name | startswith("UOPS_ISSUED."))'
+
+test_case 'choose says no if the given events do not fit'
+# shellcheck disable=SC2086
+run tally choose --cpu spr $five
+expect_status 1
+expect_stderr_has 'counters 0-3'
+
+test_case 'choose --presets knows that presets share events'
+run tally choose --json --presets --cpu zen4 --assume counters=1,watchdog=off PAPI_TOT_INS
+expect_json '.events | map(.name) == ["PAPI_TOT_INS"]'
+
+finish

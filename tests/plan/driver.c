@@ -1,0 +1,128 @@
+/* In the emulated machine: the planner's verdict against Linux's own Arm driver. */
+#include <linux/perf_event.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "support/library.h"
+#include "support/spin.h"
+
+#define MAX_SET 9
+
+static const char *const kinds[] = { "r08", "r08", "r03", "r11", "r08:long=1", "r11:long=1" };
+
+/* With enable_on_exec the driver counts a disabled leader in its check, as it does any other. */
+static enum tally_verdict ask_kernel(const struct tally_encoding *const *order, size_t count)
+{
+	struct {
+		uint64_t value, running;
+	} reading = { 0 };
+	int fds[MAX_SET];
+	size_t opened = 0;
+
+	for (; opened < count; opened++) {
+		struct perf_event_attr attr;
+
+		assert_int_equal(tally_encoding_to_attr(order[opened], &attr, sizeof(attr), NULL),
+				 0);
+		attr.disabled = attr.enable_on_exec = opened == 0;
+		attr.read_format = PERF_FORMAT_TOTAL_TIME_RUNNING;
+		fds[opened] =
+			(int)syscall(SYS_perf_event_open, &attr, 0, -1, opened ? fds[0] : -1, 0);
+		if (fds[opened] < 0)
+			break;
+	}
+	if (count && opened == count) {
+		ioctl(fds[0], PERF_EVENT_IOC_ENABLE, 0);
+		spin(1000);
+		assert_int_equal(read(fds[0], &reading, sizeof(reading)), sizeof(reading));
+	}
+	for (size_t i = 0; i < opened; i++)
+		close(fds[i]);
+	return opened < count	 ? TALLY_REFUSED_AT_OPEN
+	       : reading.running ? TALLY_FITS
+				 : TALLY_NEVER_RUNS;
+}
+
+static void check_passes_run(const struct tally_plan *plan, const char *text)
+{
+	const struct tally_encoding *order[MAX_SET];
+
+	for (size_t pass = 0; pass < plan->pass_count; pass++) {
+		const struct tally_group *group = plan->passes[pass]->groups[0];
+
+		for (size_t i = 0; i < group->member_count; i++)
+			order[i] = group->members[i]->encoding;
+		if (ask_kernel(order, group->member_count) != TALLY_FITS)
+			fail_msg("pass %zu of %s does not run", pass, text);
+	}
+}
+
+static void check_no_order_runs(const struct tally_events *events, struct rng *rng,
+				const char *text)
+{
+	const struct tally_encoding *order[MAX_SET] = { NULL };
+	size_t count = tally_events_count(events);
+
+	for (int attempt = 0; attempt < 6; attempt++) {
+		for (size_t i = 0; i < count; i++) {
+			size_t other = rng_below(rng, i + 1);
+
+			order[i] = order[other];
+			order[other] = tally_events_get(events, i)->encodings[0];
+		}
+		if (ask_kernel(order, count) == TALLY_FITS)
+			fail_msg("%s runs, though the planner refuses it", text);
+	}
+}
+
+/* QEMU's `max` is no CPU of the catalogue, and has counters of 64 bits. */
+static struct tally_context *open_machine(void)
+{
+	struct tally_context *context = open_context(NULL, NULL);
+	const struct tally_catalog *catalog = list_catalog(context, 0);
+
+	if (catalog->cpu->fallback)
+		assert_int_equal(tally_context_assume(context, "pmuv3p5=on", NULL), 0);
+	tally_catalog_free(catalog);
+	return context;
+}
+
+TEST(the_driver_agrees_on_random_sets)
+{
+	struct tally_context *context = open_machine();
+	struct rng rng = rng_seeded(5);
+	size_t rounds = test_rounds(300, 3000);
+	size_t fitting = 0;
+
+	for (size_t round = 0; round < rounds; round++) {
+		char text[MAX_SET * 32];
+		size_t length = 0;
+		const struct tally_plan *plan;
+
+		for (size_t i = 0, count = 1 + rng_below(&rng, MAX_SET); i < count; i++)
+			length += (size_t)snprintf(text + length, sizeof(text) - length,
+						   "%s:u:name=e%zu ", RNG_PICK(&rng, kinds), i);
+		struct tally_events *events = make_events(context, text);
+
+		assert_int_equal(tally_plan_new(events, NULL, &plan, NULL), 0);
+		check_passes_run(plan, text);
+		if (plan->verdict != TALLY_FITS)
+			check_no_order_runs(events, &rng, text);
+		fitting += plan->verdict == TALLY_FITS;
+		tally_plan_free(plan);
+		tally_events_free(events);
+	}
+	assert_in_range(fitting, rounds / 10, rounds - rounds / 10);
+	tally_context_close(context);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(the_driver_agrees_on_random_sets),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
