@@ -156,6 +156,14 @@ static int find_raw_forms(struct cli *cli, const struct tally_events *events, st
 	const char *form;
 	int status = EXIT_DONE;
 
+	for (size_t i = 0; i < tally_events_metric_count(events); i++) {
+		const struct tally_metric *metric = tally_events_metric(events, i);
+
+		if (metric->event_count != 1 || !metric->weights || metric->weights[0] != 1)
+			return cli_fail_usage(cli, "without --raw, tally shows its events",
+					      "%s has no raw form: it is not one event",
+					      metric->name);
+	}
 	for (size_t i = 0; (event = tally_events_get(events, i)); i++) {
 		status = worse(status, cli_raw_form(cli, event, &form));
 		append(&cli->arena, forms, form);

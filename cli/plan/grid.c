@@ -125,8 +125,9 @@ static bool add_extra_row(struct table *table, const struct lane *lane, size_t f
 static void print_band(const struct lane *lane, const char *title, size_t first, size_t end)
 {
 	char columns[MAX_BAND + 2] = { 0 };
-	struct table table = { .columns = memset(columns, 'l', 1 + end - first), .indent = 2 };
+	struct table table = { .columns = memset(columns, 'l', end - first), .indent = 2 };
 
+	columns[end - first] = 'c';
 	table_add(&table, STYLE_HEADING, title);
 	for (size_t pass = first; pass < end; pass++)
 		table_printf(&table, STYLE_HEADING, "pass %zu", pass + 1);

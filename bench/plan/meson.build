@@ -1,0 +1,5 @@
+benchmark('plan/answers',
+  executable('answers', 'answers.c', dependencies: [bench_dep, libtally_dep, libpfm_dep]),
+  args: first_libpfm,
+  env: {'LIBPFM_FORCE_PMU': 'spr'},
+)

@@ -1,0 +1,63 @@
+#!/bin/sh
+# What holds for every subcommand: files of events, terminals and pipes.
+. "$TEST_SOURCE/tests/support/tap.sh"
+
+test_case 'a file of events as people save it'
+printf 'cycles\nL2_RQSTS.MISS\n{r1,r2}\n' >clean
+tally encode --json --cpu skl @clean | jq 'del(.events[].name)' >expected
+printf '\357\273\277Event\r\n\r\n"CYCLES" # the clock\r\n l2_rqsts.miss ;{r1, r2}' >saved
+run tally encode --json --cpu skl @saved
+jq 'del(.events[].name)' stdout >actual
+expect_json '.events | length == 4' actual
+expect cmp expected actual
+printf 'cycles\nnonsense\n' >wrong
+run tally encode @wrong
+expect_stderr_has 'wrong:2:'
+printf '\377\376c\0y\0' >wide
+run tally encode @wide
+expect_stderr_has UTF-16
+
+in_terminal() {
+	run script -qec "stty cols 60; $1" /dev/null
+}
+
+escape=$(printf '\033')
+
+test_case 'colour is only for a terminal, and not with NO_COLOR'
+run tally list --cpu spr l2_rqsts
+expect_not grep -q "$escape" stdout
+in_terminal 'env -u NO_COLOR TERM=xterm tally list --cpu spr l2_rqsts'
+expect grep -q "$escape" stdout
+in_terminal 'NO_COLOR=1 TERM=xterm tally list --cpu spr l2_rqsts'
+expect_not grep -q "$escape" stdout
+
+test_case 'lines fit the terminal'
+for command in 'list --cpu spr l2_rqsts' 'info --cpu spr L2_RQSTS.MISS' 'plan --cpu spr -M cache,tlb,flops'; do
+	in_terminal "NO_COLOR=1 tally $command"
+	expect_stdout_has L2_RQSTS
+	expect_not grep '.\{62\}' stdout
+done
+
+test_case "the user's text cannot drive the terminal or break JSON"
+run tally encode "${escape}[2J"
+expect_not grep -q "$escape" stderr
+run tally encode --json "$(printf 'cycles/name=\047a"\\b\377\047/')"
+expect_json '.events[0].name == "a\"\\b\ufffd"'
+
+test_case 'a closed pipe is no failure, and a full disk is one'
+{
+	tally list --cpu spr 2>errors
+	echo $? >status
+} | head -n 1 >/dev/null
+expect_equal "$(cat status errors)" 0
+run sh -c 'tally list --cpu spr >/dev/full'
+expect_status 255
+
+test_case 'every subcommand has help'
+for command in $(tally --help | awk '/^  [a-z]/ { print $1 }'); do
+	run tally "$command" --help
+	expect_status 0
+	expect_stdout_has "usage: tally $command"
+done
+
+finish

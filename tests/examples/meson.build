@@ -1,0 +1,2 @@
+test('examples/run', find_program('run.sh'), depends: examples)
+test('examples/guest', guest, args: ['--user', files('run.sh'), examples], suite: 'guest')
