@@ -19,6 +19,9 @@ internals = static_library('internals', library_sources, builtin_sources,
   dependencies: system_deps,
   c_args: [
     '-fno-semantic-interposition',
+    '-fno-plt',
+    # GCC clears a struct with `rep stos`, whose start-up is much of an encoding's cost.
+    cc.get_supported_arguments('-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign'),
     '-DTALLY_DATADIR="@0@"'.format(get_option('prefix') / get_option('datadir')),
   ],
   pic: true,
@@ -32,7 +35,10 @@ internals_dep = declare_dependency(
 libtally = shared_library('tally',
   link_whole: internals,
   dependencies: system_deps,
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'libtally.map',
+  link_args: [
+    '-Wl,--version-script=' + meson.current_source_dir() / 'libtally.map',
+    '-Wl,-z,now,-Bsymbolic-functions',
+  ],
   link_depends: 'libtally.map',
   version: meson.project_version(),
   install: true,

@@ -8,6 +8,8 @@
 #include "support/bench.h"
 
 #define MAX_NAMES 1024
+#define SWEEPS 8 /* in each sample, so that neither side is timed on caches that the other filled  \
+		  */
 
 struct names {
 	struct tally_context *context;
@@ -36,9 +38,10 @@ static double time_tally(const void *argument)
 	const struct names *names = argument;
 	double started = bench_now();
 
-	for (size_t i = 0; i < names->count; i++)
-		tally_encodes(names->context, names->texts[i]);
-	return (bench_now() - started) / (double)names->count;
+	for (int sweep = 0; sweep < SWEEPS; sweep++)
+		for (size_t i = 0; i < names->count; i++)
+			tally_encodes(names->context, names->texts[i]);
+	return (bench_now() - started) / (double)(SWEEPS * names->count);
 }
 
 static double time_libpfm(const void *argument)
@@ -46,9 +49,10 @@ static double time_libpfm(const void *argument)
 	const struct names *names = argument;
 	double started = bench_now();
 
-	for (size_t i = 0; i < names->count; i++)
-		libpfm_encodes(names->texts[i]);
-	return (bench_now() - started) / (double)names->count;
+	for (int sweep = 0; sweep < SWEEPS; sweep++)
+		for (size_t i = 0; i < names->count; i++)
+			libpfm_encodes(names->texts[i]);
+	return (bench_now() - started) / (double)(SWEEPS * names->count);
 }
 
 static void gather(struct names *names, const struct tally_entry *const *entry)

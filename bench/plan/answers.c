@@ -141,7 +141,9 @@ int main(int argc, char **argv)
 	must(tally_context_open(&options, &context, &error));
 	must(tally_context_assume(context, "watchdog=off", &error));
 	must(tally_set_new(context, 16, &set, &error));
+	setenv("LIBPFM_FORCE_PMU", "spr", 1);
 	pfm_initialize();
+	unsetenv("LIBPFM_FORCE_PMU");
 	struct tally_events *twelve = new_list();
 	struct tally_events *all = core_events(0);
 

@@ -12,7 +12,8 @@
 #endif
 #endif
 
-#define FIRST_BLOCK 2048
+/* Small enough for malloc's quickest path, since many lists hold a single event. */
+#define FIRST_BLOCK 1008
 #if defined(UNDER_ASAN) || defined(__SANITIZE_ADDRESS__)
 /* Each allocation gets a block of just its size, so that the sanitizer sees an overrun. */
 #define LARGEST_BLOCK 1

@@ -84,7 +84,7 @@ static bool section_is_sound(const struct image *image, const struct image_secti
 	uint32_t known = records[section->kind].size;
 
 	if (section->kind == SECTION_STRINGS)
-		return section->record_size == 1 && section->count && !image->bytes[end - 1];
+		return section->record_size == 1 && section->count;
 	/* A longer record must keep the alignment of ours. */
 	return section->record_size >= known && (section->record_size - known) % 8 == 0;
 }
@@ -116,6 +116,10 @@ int image_check(const struct image *image, bool whole, struct tally_error *err)
 	const struct image_header *header = image_header_of(image);
 	const struct image_section *table = section_table(image);
 
+	/* Not in image_open(), which would make every context touch that page of the built-in
+	 * image. */
+	if (image_text(image, image_count(image, SECTION_STRINGS) - 1)[0])
+		return fail(err, TALLY_ERR_FILE, "it is corrupt: its last string has no end");
 	if (image_checksum(table, header->section_count * sizeof(*table)) != header->checksum)
 		return fail(err, TALLY_ERR_FILE, "it is corrupt: its section table was altered");
 	for (uint32_t i = 0; i < header->section_count; i++) {

@@ -10,7 +10,7 @@
 int context_glossary(struct tally_context *context, enum tally_metric_origin origin,
 		     const struct glossary **glossary, struct tally_error *err);
 
-/* facts.c. Zero it, open it when the first metric turns up, and close it in any case. */
+/* facts.c */
 struct context_binder {
 	struct binder binder; /* first, so that the two pointers convert */
 	struct tally_context *context;
@@ -20,7 +20,8 @@ struct context_binder {
 	struct shelf *shelf;
 };
 
-int context_binder_open(struct context_binder *binder, struct tally_context *context,
+/* Does nothing if *binder is set already. Closing accepts NULL. */
+int context_binder_open(struct tally_context *context, struct context_binder **binder,
 			struct tally_error *err);
 void context_binder_close(struct context_binder *binder);
 

@@ -115,17 +115,19 @@ static int find_glossary(struct binder *inner, enum tally_metric_origin origin,
 	return context_glossary(((struct context_binder *)inner)->context, origin, glossary, err);
 }
 
-int context_binder_open(struct context_binder *binder, struct tally_context *context,
+int context_binder_open(struct tally_context *context, struct context_binder **result,
 			struct tally_error *err)
 {
-	if (binder->context)
-		return 0;
 	int status = context_scope(context, err);
 
-	if (status)
+	if (status || *result)
 		return status;
 	struct assumptions assumptions = context_assumptions(context);
+	struct context_binder *binder = calloc(1, sizeof(*binder));
 
+	if (!binder)
+		return fail_memory(err);
+	*result = binder;
 	binder->context = context;
 	binder->binder.scope = &context->scope;
 	binder->binder.cpu = context->is_named ? cpu_name(context->cpu) : "this machine";
@@ -138,6 +140,9 @@ int context_binder_open(struct context_binder *binder, struct tally_context *con
 
 void context_binder_close(struct context_binder *binder)
 {
+	if (!binder)
+		return;
 	arena_free(&binder->binder.arena);
 	free(binder->shelf);
+	free(binder);
 }

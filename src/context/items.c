@@ -7,9 +7,9 @@ static void offer_metrics(struct adder *adder, struct span item)
 	struct suggestions near = { .typed = item };
 	struct tally_error *err = adder->source.err;
 
-	if (!err || span_starts_with(span_of(err->hint), "did you mean"))
+	if (!err || !adder->binder || span_starts_with(span_of(err->hint), "did you mean"))
 		return;
-	metrics_offer(&adder->binder.binder, &near);
+	metrics_offer(&adder->binder->binder, &near);
 	suggestions_hint(&near, err);
 }
 
@@ -19,7 +19,7 @@ static int add_metric(struct adder *adder, struct span item)
 
 	if (status)
 		return status < 0 ? status : 0;
-	const struct binder *binder = &adder->binder.binder;
+	const struct binder *binder = &adder->binder->binder;
 	const struct glossary *vendors = binder->glossaries[TALLY_METRIC_VENDOR];
 
 	status = fail_at(adder->source, item, TALLY_ERR_UNKNOWN,
@@ -109,7 +109,7 @@ static int add_text(struct tally_events *events, const char *text, bool only_met
 	struct tally_events before = *events;
 	int status = add_items(&adder);
 
-	context_binder_close(&adder.binder);
+	context_binder_close(adder.binder);
 	if (status)
 		events_roll_back(events, &before);
 	return status;

@@ -113,6 +113,10 @@ int kernel_fields(const struct scope *scope, const struct pmu *pmu, struct field
 	struct tally_context *context = scope_context(scope);
 	struct known_pmu *known = known_pmu(pmu);
 
+	if (known && known->fields_read) {
+		*fields = known->fields;
+		return 0;
+	}
 	*fields = (struct fields){ list_items(&(struct list){ 0 }), UINT64_MAX };
 	if (!known)
 		return 0;

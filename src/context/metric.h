@@ -52,9 +52,9 @@ struct adder {
 	struct tally_events *events;
 	struct source source;
 	size_t group;
-	struct modifiers modifiers; /* of that {group} */
-	bool wants_groups_too;	    /* of a name that is also a metric's */
-	struct context_binder binder;
+	struct modifiers modifiers;    /* of that {group} */
+	bool wants_groups_too;	       /* of a name that is also a metric's */
+	struct context_binder *binder; /* made when it is first needed, since it is large */
 };
 
 /* Returns 1 if `item` names metrics of an origin up to `last`, else 0 or an error. */

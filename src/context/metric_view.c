@@ -204,7 +204,7 @@ static int list_origin(struct listing *listing, struct binder *binder,
 int tally_metrics_list(struct tally_context *context, unsigned int parts,
 		       const struct tally_metrics **metrics, struct tally_error *err)
 {
-	struct context_binder binder = { 0 };
+	struct context_binder *binder = NULL;
 
 	if (!context || !metrics)
 		return fail_null(err);
@@ -212,12 +212,12 @@ int tally_metrics_list(struct tally_context *context, unsigned int parts,
 	if (parts >= 2 * TALLY_LIST_VENDOR_METRICS)
 		return fail(err, TALLY_ERR_USAGE, "a part is asked for that this release lacks");
 	struct listing *listing = calloc(1, sizeof(*listing));
-	int status = listing ? context_binder_open(&binder, context, err) : fail_memory(err);
+	int status = listing ? context_binder_open(context, &binder, err) : fail_memory(err);
 
 	for (unsigned int origin = 0; !status && origin < METRIC_ORIGINS; origin++)
 		if (origin != TALLY_METRIC_VENDOR || (parts & TALLY_LIST_VENDOR_METRICS))
-			status = list_origin(listing, &binder.binder, origin, parts, err);
-	context_binder_close(&binder);
+			status = list_origin(listing, &binder->binder, origin, parts, err);
+	context_binder_close(binder);
 	if (status) {
 		tally_metrics_free((struct tally_metrics *)listing);
 		return status;

@@ -179,8 +179,8 @@ static int fail_refused(const struct query *query)
 
 int metrics_add(struct adder *adder, struct span item, enum tally_metric_origin last)
 {
-	struct query query = { adder, &adder->binder.binder, item };
-	int status = context_binder_open(&adder->binder, adder->events->context, adder->source.err);
+	int status = context_binder_open(adder->events->context, &adder->binder, adder->source.err);
+	struct query query = { adder, (struct binder *)adder->binder, item };
 
 	if (status || !read_query(&query))
 		return status;

@@ -8,7 +8,8 @@
 
 struct known_pmu {
 	struct pmu pmu; /* first, so that the two pointers convert */
-	bool devices_read, fields_read, events_listed;
+	bool devices_read, events_listed;
+	atomic_bool fields_read; /* once it is set, `fields` can be read without the lock */
 	struct list devices;
 	struct fields fields;
 	struct list event_names;     /* in sysfs */

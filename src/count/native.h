@@ -60,6 +60,8 @@ ALWAYS_INLINE long native_syscall(long number, long a, long b, long c)
 #define READ_FIVE(a, b, c, d, e)                                                                   \
 	READ_GENERAL(a) READ_GENERAL(b) READ_GENERAL(c) READ_GENERAL(d) READ_GENERAL(e)
 
+#define CYCLE_COUNTER_INDEX 32
+
 ALWAYS_INLINE uint64_t native_counter(uint32_t index)
 {
 	uint64_t value;
@@ -72,11 +74,14 @@ ALWAYS_INLINE uint64_t native_counter(uint32_t index)
 		READ_FIVE(20, 21, 22, 23, 24)
 		READ_FIVE(25, 26, 27, 28, 29)
 		READ_GENERAL(30)
-		READ_REGISTER(31, "pmccntr_el0")
-	default: /* PMICNTR_EL0, the instruction counter, which older assemblers cannot name */
-		__asm__ volatile("mrs %0, s3_3_c9_c4_0" : "=r"(value));
-		return value;
+	default:
+		break;
 	}
+	if (index == CYCLE_COUNTER_INDEX)
+		__asm__ volatile("mrs %0, pmccntr_el0" : "=r"(value));
+	else /* PMICNTR_EL0, the instruction counter, which older assemblers cannot name */
+		__asm__ volatile("mrs %0, s3_3_c9_c4_0" : "=r"(value));
+	return value;
 }
 
 #else

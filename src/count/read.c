@@ -121,13 +121,19 @@ static __attribute__((noinline)) int read_through_kernel(struct tally_counters *
 					      : read_all(counters, err);
 }
 
+ALWAYS_INLINE uint64_t extend_sign(uint64_t value, unsigned int width)
+{
+	return (uint64_t)((int64_t)(value << (-width & 63)) >> (-width & 63));
+}
+
 /*
  * Reads an exact group of the calling thread by the kernel's protocol for the mapped page. False
  * if it is off the counters or has been since the reset: scaling is left to the other path.
  */
 ALWAYS_INLINE bool read_pages(const struct group *group, uint64_t (*read_counter)(uint32_t index))
 {
-	const struct counter *counter = group->counters + group->count;
+	const struct counter *leader = group->counters;
+	const struct counter *counter = leader + group->count;
 	const volatile struct perf_event_mmap_page *page;
 	uint32_t lock;
 
@@ -142,14 +148,12 @@ ALWAYS_INLINE bool read_pages(const struct group *group, uint64_t (*read_counter
 
 			if (unlikely(!index || !page->cap_user_rdpmc))
 				return false;
-			unsigned int unused = (64U - page->pmc_width) & 63U;
-
-			count = (uint64_t)((int64_t)(read_counter(index) << unused) >> unused);
+			count = extend_sign(read_counter(index), page->pmc_width);
 			count += (uint64_t)page->offset;
 			atomic_signal_fence(memory_order_seq_cst);
 		} while (unlikely(page->lock != lock));
 		counter->value->count = counter->value->raw = count - counter->base;
-	} while (counter != group->counters);
+	} while (counter != leader);
 	/* The leader was read last, so a gap in its times covers all of them. */
 	return page->time_enabled - page->time_running ==
 		       group->base_enabled - group->base_running &&

@@ -332,7 +332,15 @@ static int parse_any(struct request *request, struct span text)
 
 int event_parse(struct request *request, struct span text)
 {
+	const struct pmu *const *cores = request->scope->cores;
+	struct encoding encoding;
+
 	request->text = text;
+	/* Most texts are just the name of a core event, which the long way would also find first.
+	 */
+	encoding.pmu = cores[0];
+	if (!cores[1] && pmu_find(cores[0], text, name_hash(text), &encoding.entry))
+		return request_encode(request, &encoding);
 	if (text.length > MAX_EVENT_LENGTH)
 		return fail_at(request->source, span_skip(text, MAX_EVENT_LENGTH), TALLY_ERR_USAGE,
 			       "separate events with commas",

@@ -77,7 +77,8 @@ int syntax_next_item(struct source source, struct span *list, struct span *item)
 	struct nesting open = { .event = start };
 
 	for (; at < end && (open.quote || open.slash || open.brace || !is_separator(*at)); at++) {
-		int status = step(source, &open, at, end);
+		/* Letters, digits and '_' are most of a name, and none has a meaning here. */
+		int status = *at >= '<' && *at <= 'z' ? 0 : step(source, &open, at, end);
 
 		if (status)
 			return status;

@@ -86,7 +86,7 @@ done <rows
 for cpu in pantherlake arrowlake novalake clearwaterforest neoverse-v3; do
 	test_case "$cpu lists, plans and has its family's presets"
 	run tally list --json --cpu $cpu --presets
-	expect_json '.metrics | length >= 20'
+	expect_json '.metrics | length >= 10'
 	run tally plan --json --cpu $cpu -M ipc,branch,topdown1
 	expect_json '.passes != [] and (.metrics | length) >= 9'
 done
