@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define PFM_WORDS 3 /* the most registers that an event takes */
+#define PFM_ID_LIMIT 696 /* PMU ids are below this */
 
 enum pfm_status {
 	PFM_UNSUPPORTED = -1,

@@ -12,7 +12,6 @@
 
 #include "pfm/terms.h"
 
-#define PFM_ID_LIMIT 696 /* PMU ids are below this */
 #define PFM_ID_SHIFT 21	 /* an event's index is its PMU's id, shifted by this, plus its position */
 
 struct tallypriv_pfm;
