@@ -44,7 +44,7 @@ deb:
 	@scripts/make-deb build
 
 data:
-	@scripts/install-packages build pack
+	@scripts/install-packages build pack cross test
 	@scripts/regenerate-data
 
 abi-baseline:

@@ -12,10 +12,9 @@ static const struct {
 	int (*compile)(struct compiler *compiler, struct tally_error *err);
 	int images;
 } parts[] = {
-	{ compile_cpus, BUILTIN | PACKS },
-	{ compile_rules, BUILTIN },
-	{ compile_own_metrics, BUILTIN },
-	{ compile_vendor_metrics, PACKS },
+	{ compile_cpus, BUILTIN | PACKS }, { compile_libpfm, BUILTIN },
+	{ compile_pmus, BUILTIN | PACKS }, { compile_rules, BUILTIN },
+	{ compile_own_metrics, BUILTIN },  { compile_vendor_metrics, PACKS },
 };
 
 bool is_needed_for_packs(const char *path)

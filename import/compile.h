@@ -30,11 +30,17 @@ bool is_needed_for_packs(const char *path);
 
 /* The parts of an image, in the order in which they are written. */
 int compile_cpus(struct compiler *compiler, struct tally_error *err);
+int compile_libpfm(struct compiler *compiler, struct tally_error *err);
+int compile_pmus(struct compiler *compiler, struct tally_error *err);
 int compile_rules(struct compiler *compiler, struct tally_error *err);
 int compile_own_metrics(struct compiler *compiler, struct tally_error *err);
 int compile_vendor_metrics(struct compiler *compiler, struct tally_error *err);
 
-/* For compile_cpus(): writes a PMU's events, and gives the index of their table. */
+/* For compile_table(): appends the events of a PMU of libpfm4's, which has been compiled. */
+int libpfm_table_read(struct compiler *compiler, struct span name, struct list *facts,
+		      struct tally_error *err);
+
+/* For compile_pmus(): writes a PMU's events, and gives the index of their table. */
 int compile_table(struct compiler *compiler, const struct cpu_recipe *cpu,
 		  const struct pmu_recipe *pmu, uint32_t *index, struct tally_error *err);
 

@@ -122,11 +122,17 @@ static void write_cpus(struct compiler *compiler)
 
 int compile_cpus(struct compiler *compiler, struct tally_error *err)
 {
-	int status = 0;
-
+	(void)err;
 	write_cpus(compiler);
 	write_all_ids(compiler);
 	write_layouts(compiler);
+	return 0;
+}
+
+int compile_pmus(struct compiler *compiler, struct tally_error *err)
+{
+	int status = 0;
+
 	EACH(const struct cpu_recipe, cpu, &compiler->cpus)
 		if (!status)
 			status = write_pmus(compiler, cpu, err);

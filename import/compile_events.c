@@ -72,6 +72,8 @@ static int gather(struct compiler *compiler, const struct cpu_recipe *cpu,
 	struct list none = { 0 };
 	int status = read_our_tables(compiler, pmu, pmu->events, &ours, err);
 
+	if (!status && pmu->libpfm[0])
+		status = libpfm_table_read(compiler, span_of(pmu->libpfm), &ours, err);
 	EACH(const struct fact, fact, &ours)
 		append(compiler->arena, facts, fact);
 	EACH(const struct unit, unit, cpu->model ? &cpu->model->units : &none) {

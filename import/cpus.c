@@ -23,6 +23,7 @@ static const struct {
 	{ "compat", offsetof(struct pmu_recipe, compat) },
 	{ "obstacle", offsetof(struct pmu_recipe, obstacle) },
 	{ "when", offsetof(struct pmu_recipe, when) },
+	{ "libpfm", offsetof(struct pmu_recipe, libpfm) },
 };
 
 struct reader {

@@ -11,7 +11,7 @@ struct pmu_recipe {
 	uint32_t kind; /* enum tally_pmu_kind */
 	int32_t type;
 	const struct layout *layout;
-	const char *design, *from, *events, *describe, *devices, *compat, *obstacle, *when;
+	const char *design, *from, *events, *describe, *devices, *compat, *obstacle, *when, *libpfm;
 };
 
 struct cpu_recipe {

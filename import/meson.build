@@ -11,6 +11,11 @@ compiler_sources = files(
   'ids.c',
   'join.c',
   'layouts.c',
+  'libpfm/events.c',
+  'libpfm/flatten.c',
+  'libpfm/pmus.c',
+  'libpfm/rows.c',
+  'libpfm/styles.c',
   'lines.c',
   'map.c',
   'memory.c',
@@ -42,6 +47,9 @@ shared_sources = base_sources + files(
   '../src/metric/node.c',
   '../src/metric/parse.c',
   '../src/metric/token.c',
+  '../src/pfm/choose.c',
+  '../src/pfm/combine.c',
+  '../src/pfm/tables.c',
 )
 
 # A cross build needs the importer twice: to make the image and the pack, and to install.

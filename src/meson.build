@@ -14,14 +14,18 @@ builtin_sources = [files('catalog/builtin.c'), image_header]
 
 system_deps = [cc.find_library('m'), cc.find_library('dl', required: false), dependency('threads')]
 
+quick_flags = [
+  '-fno-semantic-interposition',
+  '-fno-plt',
+  # GCC clears a struct with `rep stos`, whose start-up is much of an encoding's cost.
+  cc.get_supported_arguments('-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign'),
+]
+
 internals = static_library('internals', library_sources, builtin_sources,
   include_directories: private_headers,
   dependencies: system_deps,
   c_args: [
-    '-fno-semantic-interposition',
-    '-fno-plt',
-    # GCC clears a struct with `rep stos`, whose start-up is much of an encoding's cost.
-    cc.get_supported_arguments('-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign'),
+    quick_flags,
     '-DTALLY_DATADIR="@0@"'.format(get_option('prefix') / get_option('datadir')),
   ],
   pic: true,

@@ -8,8 +8,9 @@
 #include "support/bench.h"
 
 #define MAX_NAMES 1024
-#define SWEEPS 8 /* in each sample, so that neither side is timed on caches that the other filled  \
-		  */
+#define SWEEPS                                                                                     \
+	8 /* in each sample, so that neither side is timed on caches that the other filled         \
+	   */
 
 struct names {
 	struct tally_context *context;

@@ -9,10 +9,27 @@
 #define MAX_BLOCKS 1024
 #define FLAG_LETTERS "dpsnhm"
 
-enum { NAME = 1, CODE, FLAGS };
-enum { EVENT_BARE = FLAGS + 1, EVENT_RAW, EVENT_STYLE, EVENT_CLASSES, EVENT_ALIAS };
-enum { MASK_WORDS = FLAGS + 1, MASK_CLASS };
-enum { DEFAULT_WORDS = NAME + 1, DEFAULT_UNLESS, DEFAULT_AFTER };
+enum {
+	NAME = 1,
+	CODE,
+	FLAGS
+};
+enum {
+	EVENT_BARE = FLAGS + 1,
+	EVENT_RAW,
+	EVENT_STYLE,
+	EVENT_CLASSES,
+	EVENT_ALIAS
+};
+enum {
+	MASK_WORDS = FLAGS + 1,
+	MASK_CLASS
+};
+enum {
+	DEFAULT_WORDS = NAME + 1,
+	DEFAULT_UNLESS,
+	DEFAULT_AFTER
+};
 
 struct reader {
 	struct vocabulary *vocabulary;
@@ -35,7 +52,7 @@ static bool is_same(struct span a, struct span b)
 
 static const struct erratum *find_erratum(const struct reader *reader, struct span mask)
 {
-	EACH (const struct erratum, erratum, &reader->vocabulary->errata)
+	EACH(const struct erratum, erratum, &reader->vocabulary->errata)
 		if (is_same(erratum->mask, mask) &&
 		    is_same(erratum->event, reader->names[reader->event_count]) &&
 		    words_have(erratum->tables, ',', reader->table))
@@ -73,19 +90,21 @@ static void read_mask(struct reader *reader, struct pfm_event *event)
 
 		mask->flags |= PFM_IS_ALIAS;
 		mask->alias_of = builder_span(reader->builder, target);
-		mask->description = vocabulary_text(reader->vocabulary, "Same as %.*s", (int)target.length, target.start);
+		mask->description = vocabulary_text(reader->vocabulary, "Same as %.*s",
+						    (int)target.length, target.start);
 		return;
 	}
 	mask->description = vocabulary_text(reader->vocabulary, "Unit mask 0x%" PRIx64, code);
 	mask->class = (uint8_t)row_hex(row, MASK_CLASS);
-	mask->words = erratum ? right_words(reader, event, erratum->right) :
-				vocabulary_words(reader->vocabulary, row, MASK_WORDS);
+	mask->words = erratum ? right_words(reader, event, erratum->right)
+			      : vocabulary_words(reader->vocabulary, row, MASK_WORDS);
 }
 
 static void read_default(struct reader *reader, struct pfm_event *event)
 {
 	struct row *row = &reader->row;
-	struct pfm_default *fill = memset(&reader->defaults[event->default_count++], 0, sizeof(*fill));
+	struct pfm_default *fill =
+		memset(&reader->defaults[event->default_count++], 0, sizeof(*fill));
 	image_string name = builder_span(reader->builder, row->column[NAME]);
 
 	while (fill->mask < event->mask_count && reader->masks[fill->mask].name != name)
@@ -109,8 +128,9 @@ static void read_event_head(struct reader *reader, struct pfm_event *event)
 	event->length = (uint8_t)row->column[NAME].length;
 	event->alias_of = builder_span(reader->builder, target);
 	event->description =
-		target.length ? vocabulary_text(reader->vocabulary, "Same as %.*s", SPAN_ARGS(target)) :
-				vocabulary_text(reader->vocabulary, "Event 0x%" PRIx64, code);
+		target.length
+			? vocabulary_text(reader->vocabulary, "Same as %.*s", SPAN_ARGS(target))
+			: vocabulary_text(reader->vocabulary, "Event 0x%" PRIx64, code);
 	event->code = vocabulary_value(reader->vocabulary, code);
 	event->flags = (uint8_t)row_letters(row, FLAGS, FLAG_LETTERS);
 	event->style = reader->blocks[row_hex(row, EVENT_STYLE) % MAX_BLOCKS];
@@ -118,8 +138,14 @@ static void read_event_head(struct reader *reader, struct pfm_event *event)
 	event->raw = vocabulary_words(reader->vocabulary, row, EVENT_RAW);
 	const struct erratum *erratum = find_erratum(reader, span_of(""));
 
-	event->bare = erratum ? right_words(reader, event, erratum->right) :
-				vocabulary_words(reader->vocabulary, row, EVENT_BARE);
+	event->bare = erratum ? right_words(reader, event, erratum->right)
+			      : vocabulary_words(reader->vocabulary, row, EVENT_BARE);
+	/* An alias is followed one step only, so one that another leads to counts its own code. */
+	if (target.length && event->bare.count == 1)
+		event->bare.value[0] = vocabulary_value(
+			reader->vocabulary, code ^ vocabulary_tables(reader->vocabulary->compiler)
+							    .styles[event->style]
+							    .flip);
 }
 
 static void read_event(struct reader *reader)
@@ -132,13 +158,14 @@ static void read_event(struct reader *reader)
 	while (row_next(row) && event->mask_count < MAX_MASKS &&
 	       (span_is(row->column[0], "mask") || span_is(row->column[0], "alias")))
 		read_mask(reader, event);
-	for (; span_is(row->column[0], "default") && event->default_count < PFM_MAX_DEFAULTS; row_next(row))
+	for (; span_is(row->column[0], "default") && event->default_count < PFM_MAX_DEFAULTS;
+	     row_next(row))
 		read_default(reader, event);
 	event->first_mask = vocabulary_share(reader->vocabulary, SECTION_PFM_MASKS, reader->masks,
 					     event->mask_count, sizeof(reader->masks[0]));
-	event->first_default =
-		(uint16_t)vocabulary_share(reader->vocabulary, SECTION_PFM_DEFAULTS, reader->defaults,
-					   event->default_count, sizeof(reader->defaults[0]));
+	event->first_default = (uint16_t)vocabulary_share(reader->vocabulary, SECTION_PFM_DEFAULTS,
+							  reader->defaults, event->default_count,
+							  sizeof(reader->defaults[0]));
 	reader->event_count++;
 }
 
@@ -150,10 +177,15 @@ static void read_block(struct reader *reader)
 	if (span_is(keyword, "style") || span_is(keyword, "classes")) {
 		uint16_t *block = &reader->blocks[row_hex(row, 1) % MAX_BLOCKS];
 
-		*block = (span_is(keyword, "style") ? read_style : read_classes)(reader->vocabulary, row);
+		*block = (span_is(keyword, "style") ? read_style : read_classes)(reader->vocabulary,
+										 row);
 	} else if ((span_is(keyword, "event") || span_is(keyword, "later")) &&
 		   reader->event_count < MAX_EVENTS) {
 		read_event(reader);
+	} else if (span_is(keyword, "gap") && reader->event_count < MAX_EVENTS) {
+		reader->event_count++;
+		reader->listed++;
+		row_next(row);
 	} else {
 		row->is_bad = true;
 	}
@@ -168,6 +200,8 @@ static struct image_range index_events(struct reader *reader)
 	while (size < 2U * reader->event_count)
 		size *= 2;
 	for (uint16_t i = 0; i < reader->event_count; i++) {
+		if (!reader->events[i].name)
+			continue;
 		uint32_t slot = name_hash(reader->names[i]) % size;
 
 		while (slots[slot] && !is_same(reader->names[slots[slot] - 1], reader->names[i]))
@@ -177,9 +211,9 @@ static struct image_range index_events(struct reader *reader)
 		else if (i >= reader->listed)
 			reader->events[slots[slot] - 1].successor = i;
 	}
-	return (struct image_range){
-		vocabulary_share(reader->vocabulary, SECTION_PFM_SLOTS, slots, size, sizeof(*slots)), size
-	};
+	return (struct image_range){ vocabulary_share(reader->vocabulary, SECTION_PFM_SLOTS, slots,
+						      size, sizeof(*slots)),
+				     size };
 }
 
 static uint16_t commonest_style(const struct reader *reader)
@@ -191,7 +225,8 @@ static uint16_t commonest_style(const struct reader *reader)
 		size_t count = 0;
 
 		for (size_t other = 0; other < reader->event_count; other++)
-			count += reader->events[other].style == reader->events[i].style;
+			count += reader->events[other].name &&
+				 reader->events[other].style == reader->events[i].style;
 		style = count > most ? reader->events[i].style : style;
 		most = count > most ? count : most;
 	}
@@ -203,7 +238,8 @@ int read_table(struct vocabulary *vocabulary, struct span name, struct pfm_pmu *
 {
 	struct compiler *compiler = vocabulary->compiler;
 	struct reader *reader = make(compiler->arena, struct reader);
-	const char *path = need(arena_printf(compiler->arena, "libpfm/tables/%.*s.tsv", SPAN_ARGS(name)));
+	const char *path =
+		need(arena_printf(compiler->arena, "libpfm/tables/%.*s.tsv", SPAN_ARGS(name)));
 
 	reader->vocabulary = vocabulary;
 	reader->builder = &compiler->builder;
@@ -214,12 +250,16 @@ int read_table(struct vocabulary *vocabulary, struct span name, struct pfm_pmu *
 	for (row_next(&reader->row); !reader->row.is_bad && reader->row.column[0].length;)
 		read_block(reader);
 	if (reader->row.is_bad)
-		return fail_line(&reader->row.line, err, "this row is not as libpfm/README.md has it");
+		return fail_line(&reader->row.line, err,
+				 "this row is not as libpfm/README.md has it");
 	pmu->slots = index_events(reader);
 	pmu->events.first = vocabulary_share(vocabulary, SECTION_PFM_EVENTS, reader->events,
 					     reader->event_count, sizeof(reader->events[0]));
 	pmu->events.count = reader->event_count;
 	pmu->listed = reader->listed;
+	for (size_t i = 0; i < reader->listed; i++)
+		if (!reader->events[i].name)
+			pmu->gaps++;
 	pmu->style = commonest_style(reader);
 	return 0;
 }

@@ -17,10 +17,12 @@ static void add_row(struct pfm_choice *choice, int position, const char *mask, b
 	struct pfm_encoding encoding;
 
 	text_printf(&attributes, "%s%s", mask[0] ? "." : "", mask);
-	if (pfm_choose(choice, position, text_span(&attributes)) || pfm_combine(choice, 0, &encoding))
+	if (pfm_choose(choice, position, text_span(&attributes)) ||
+	    pfm_combine(choice, 0, &encoding))
 		return;
-	text_printf(rows, "%s%s\tconfig=0x%" PRIx64 "\t-\t%s\n", choice->tables->strings + event->name,
-		    buffer, encoding.words[0], is_alias || event->alias_of ? "alias" : "-");
+	text_printf(rows, "%s%s\tconfig=0x%" PRIx64 "\t-\t%s\n",
+		    choice->tables->strings + event->name, buffer, encoding.words[0],
+		    is_alias || event->alias_of ? "alias" : "-");
 }
 
 int libpfm_table_read(struct compiler *compiler, struct span name, struct list *facts,
@@ -36,7 +38,9 @@ int libpfm_table_read(struct compiler *compiler, struct span name, struct list *
 		const struct pfm_event *event = pfm_event_at(&tables, choice.pmu, position);
 		const struct pfm_mask *masks = tables.masks + event->first_mask;
 
-		if (pfm_event_by_name(&tables, choice.pmu, span_of(tables.strings + event->name)) != position)
+		if (!event->name ||
+		    pfm_event_by_name(&tables, choice.pmu, span_of(tables.strings + event->name)) !=
+			    position)
 			continue;
 		if (!event->mask_count)
 			add_row(&choice, position, "", false, &rows);

@@ -4,7 +4,19 @@
 #include "catalog/name.h"
 #include "import/libpfm/libpfm.h"
 
-enum { ID, NAME, TABLE, KIND, FALLBACK, CODES, COUNTERS, FIXED, LEVELS, GUEST, DEVICE };
+enum {
+	ID,
+	NAME,
+	TABLE,
+	KIND,
+	FALLBACK,
+	CODES,
+	COUNTERS,
+	FIXED,
+	LEVELS,
+	GUEST,
+	DEVICE
+};
 
 static const char *text_at(const struct vocabulary *vocabulary, image_string offset)
 {
@@ -50,7 +62,8 @@ static int read_pmu(struct vocabulary *vocabulary, struct row *row, struct pfm_p
 	pmu->counters = (uint8_t)row_decimal(row, COUNTERS);
 	pmu->fixed_counters = (uint8_t)row_decimal(row, FIXED);
 	pmu->levels = (uint8_t)row_hex(row, LEVELS);
-	pmu->description = builder_string(&compiler->builder, "Events that Linux counts on any CPU");
+	pmu->description =
+		builder_string(&compiler->builder, "Events that Linux counts on any CPU");
 	append(compiler->arena, &vocabulary->pmus, pmu);
 	if (row->is_bad || pmu->id >= PFM_ID_LIMIT)
 		return fail_line(&row->line, err, "this row is not as libpfm/README.md has it");
@@ -66,7 +79,7 @@ static int read_build(struct vocabulary *vocabulary, const char *path, enum pfm_
 	while (!status && row_next(&row)) {
 		struct pfm_pmu *pmu = NULL;
 
-		EACH (struct pfm_pmu, known, &vocabulary->pmus)
+		EACH(struct pfm_pmu, known, &vocabulary->pmus)
 			pmu = known->id == row_decimal(&row, ID) ? known : pmu;
 		if (!pmu) {
 			pmu = make(vocabulary->compiler->arena, struct pfm_pmu);
@@ -81,12 +94,13 @@ static int read_build(struct vocabulary *vocabulary, const char *path, enum pfm_
 /* A PMU is named after the first CPU that has it. */
 static void settle(struct vocabulary *vocabulary, struct pfm_pmu *pmu, struct span cpu_name)
 {
-	EACH (const struct cpu_recipe, cpu, &vocabulary->compiler->cpus) {
+	EACH(const struct cpu_recipe, cpu, &vocabulary->compiler->cpus) {
 		if (pmu->cpu || !span_is(cpu_name, cpu->name))
 			continue;
 		pmu->cpu = builder_string(&vocabulary->compiler->builder, cpu->name);
-		pmu->description = vocabulary_text(vocabulary, "%s: %s", cpu->title,
-						   pmu->device ? text_at(vocabulary, pmu->device) : "core");
+		pmu->description =
+			vocabulary_text(vocabulary, "%s: %s", cpu->title,
+					pmu->device ? text_at(vocabulary, pmu->device) : "core");
 	}
 }
 
@@ -133,11 +147,11 @@ static int write_host(struct vocabulary *vocabulary, const struct stanza *stanza
 	struct host_recipe host = { 0 };
 	bool is_known = statement_is(&stanza->head, "vendor");
 
-	EACH (const struct cpu_recipe, recipe, &vocabulary->compiler->cpus)
+	EACH(const struct cpu_recipe, recipe, &vocabulary->compiler->cpus)
 		is_known |= span_is(cpu, recipe->name);
 	if (!is_known)
 		return fail_line(&stanza->head.line, err, "there is no CPU %.*s", SPAN_ARGS(cpu));
-	EACH (const struct statement, statement, &stanza->body) {
+	EACH(const struct statement, statement, &stanza->body) {
 		struct span words = span_of(statement->value);
 		struct span word;
 
@@ -149,7 +163,8 @@ static int write_host(struct vocabulary *vocabulary, const struct stanza *stanza
 	struct pfm_host record = {
 		builder_span(builder, cpu),
 		host.model,
-		{ vocabulary_share(vocabulary, SECTION_PFM_SLOTS, host.pmus, host.count, sizeof(image_slot)),
+		{ vocabulary_share(vocabulary, SECTION_PFM_SLOTS, host.pmus, host.count,
+				   sizeof(image_slot)),
 		  host.count },
 	};
 
@@ -162,7 +177,7 @@ static int write_hosts(struct vocabulary *vocabulary, struct tally_error *err)
 	struct list stanzas = { 0 };
 	int status = stanzas_read(vocabulary->compiler->data, "libpfm/hosts", &stanzas, err);
 
-	EACH (const struct stanza, stanza, &stanzas) {
+	EACH(const struct stanza, stanza, &stanzas) {
 		struct span cpus = span_of(stanza->head.value);
 		struct span cpu;
 
@@ -177,7 +192,7 @@ static void write_pmus(struct vocabulary *vocabulary)
 	struct builder *builder = &vocabulary->compiler->builder;
 	image_slot *slots = (image_slot *)builder->sections[SECTION_PFM_SLOTS].bytes;
 
-	EACH (const struct pfm_pmu, pmu, &vocabulary->pmus) {
+	EACH(const struct pfm_pmu, pmu, &vocabulary->pmus) {
 		uint32_t slot = name_hash(span_of(text_at(vocabulary, pmu->name)));
 
 		while (slots[PFM_FIRST_NAME_SLOT + slot % PFM_NAME_SLOTS])
@@ -215,6 +230,7 @@ int compile_libpfm(struct compiler *compiler, struct tally_error *err)
 		return status;
 	write_pmus(&vocabulary);
 	if (builder_count(&compiler->builder, SECTION_PFM_VALUES) > UINT16_MAX)
-		return fail(err, TALLY_ERR_FILE, "libpfm/ has more distinct codes than the image can number");
+		return fail(err, TALLY_ERR_FILE,
+			    "libpfm/ has more distinct codes than the image can number");
 	return 0;
 }

@@ -66,8 +66,8 @@ uint32_t vocabulary_share(struct vocabulary *vocabulary, enum section_kind kind,
 
 	key[0] = (char)kind;
 	memcpy(key + 1, records, count * size);
-	uintptr_t *place =
-		map_at(compiler->arena, &vocabulary->shared, (struct span){ key, 1 + count * size });
+	uintptr_t *place = map_at(compiler->arena, &vocabulary->shared,
+				  (struct span){ key, 1 + count * size });
 
 	if (!*place && count)
 		*place = 1 + builder_add_all(&compiler->builder, kind, records, count, size).first;
@@ -76,7 +76,8 @@ uint32_t vocabulary_share(struct vocabulary *vocabulary, enum section_kind kind,
 
 pfm_value vocabulary_value(struct vocabulary *vocabulary, uint64_t value)
 {
-	return (pfm_value)vocabulary_share(vocabulary, SECTION_PFM_VALUES, &value, 1, sizeof(value));
+	return (pfm_value)vocabulary_share(vocabulary, SECTION_PFM_VALUES, &value, 1,
+					   sizeof(value));
 }
 
 struct pfm_words vocabulary_words(struct vocabulary *vocabulary, struct row *row, size_t column)
@@ -104,8 +105,11 @@ struct pfm_tables vocabulary_tables(const struct compiler *compiler)
 {
 	struct image image = { 0 };
 
-	for (int kind = 0; kind < SECTION_KINDS; kind++)
+	for (enum section_kind kind = 0; kind < SECTION_KINDS; kind++)
 		image.sections[kind] = (struct section){ compiler->builder.sections[kind].bytes,
 							 builder_count(&compiler->builder, kind) };
-	return pfm_tables_of(&image);
+	struct pfm_tables tables = pfm_tables_of(&image);
+
+	tables.image = NULL;
+	return tables;
 }

@@ -1,14 +1,40 @@
 /* The blocks that events share: styles with their modifiers, and classes. */
 #include "import/libpfm/libpfm.h"
 
-enum { STYLE_TYPE = 2, STYLE_PACKING, STYLE_FLIP, STYLE_LEVELS, STYLE_WORD, STYLE_RAW, STYLE_PERF };
-enum { NAME = 1, KIND, CODE, WORD, FIELD, LEAST, MOST, ALSO, FLAGS, RANK, NEEDS };
-enum { CLASS_REFUSES = 1, CLASS_STATUS, CLASS_NEEDS, CLASS_RULES };
+enum {
+	STYLE_TYPE = 2,
+	STYLE_PACKING,
+	STYLE_FLIP,
+	STYLE_LEVELS,
+	STYLE_WORD,
+	STYLE_RAW,
+	STYLE_PERF
+};
+enum {
+	NAME = 1,
+	KIND,
+	CODE,
+	WORD,
+	FIELD,
+	LEAST,
+	MOST,
+	ALSO,
+	FLAGS,
+	RANK,
+	NEEDS
+};
+enum {
+	CLASS_REFUSES = 1,
+	CLASS_STATUS,
+	CLASS_NEEDS,
+	CLASS_RULES
+};
 
 /* modifiers.tsv has a row for each name and kind. */
 static image_string describe_modifier(struct vocabulary *vocabulary, struct row *modifier)
 {
-	struct row row = { .line.file = files_find(vocabulary->compiler->data, "libpfm/modifiers.tsv") };
+	struct row row = { .line.file =
+				   files_find(vocabulary->compiler->data, "libpfm/modifiers.tsv") };
 	const char *name = keep(vocabulary->compiler->arena, modifier->column[NAME]);
 	const char *kind = keep(vocabulary->compiler->arena, modifier->column[KIND]);
 
@@ -19,7 +45,8 @@ static image_string describe_modifier(struct vocabulary *vocabulary, struct row 
 	return 0;
 }
 
-static void read_modifier(struct vocabulary *vocabulary, struct row *row, struct pfm_modifier *modifier)
+static void read_modifier(struct vocabulary *vocabulary, struct row *row,
+			  struct pfm_modifier *modifier)
 {
 	struct span name = row->column[NAME];
 
@@ -35,9 +62,9 @@ static void read_modifier(struct vocabulary *vocabulary, struct row *row, struct
 	modifier->also = vocabulary_words(vocabulary, row, ALSO);
 	modifier->flags = (uint8_t)row_letters(row, FLAGS, "rcqz");
 	if (span_is(row->column[KIND], "level"))
-		modifier->level = span_is(name, "k") ? PFM_KERNEL :
-				  span_is(name, "u") ? PFM_USER :
-						       PFM_HYPERVISOR;
+		modifier->level = span_is(name, "k")   ? PFM_KERNEL
+				  : span_is(name, "u") ? PFM_USER
+						       : PFM_HYPERVISOR;
 }
 
 static void list_attributes(struct pfm_style *style, const struct pfm_modifier *modifiers,
@@ -62,10 +89,11 @@ static void read_style_head(struct row *row, struct pfm_style *style)
 			       1 << PFM_SET_GUEST | 1 << PFM_SET_HOST;
 	struct span packing = row->column[STYLE_PACKING];
 
-	style->type = row->column[STYLE_TYPE].length ? (int32_t)row_hex(row, STYLE_TYPE) : PFM_DEVICE_TYPE;
-	style->packing = span_is(packing, "halves")  ? PFM_HALVES :
-			 span_is(packing, "filters") ? PFM_FILTERS :
-						       PFM_APART;
+	style->type = row->column[STYLE_TYPE].length ? (int32_t)row_hex(row, STYLE_TYPE)
+						     : PFM_DEVICE_TYPE;
+	style->packing = span_is(packing, "halves")    ? PFM_HALVES
+			 : span_is(packing, "filters") ? PFM_FILTERS
+						       : PFM_APART;
 	style->flip = row_hex(row, STYLE_FLIP);
 	row_hexes(row, row->column[STYLE_LEVELS], style->level_bits);
 	style->raw_word = (uint8_t)(row_hex(row, STYLE_WORD) % PFM_WORDS);
@@ -77,13 +105,14 @@ static void read_style_head(struct row *row, struct pfm_style *style)
 uint16_t read_style(struct vocabulary *vocabulary, struct row *row)
 {
 	struct pfm_style *style = make(vocabulary->compiler->arena, struct pfm_style);
-	struct pfm_modifier *modifiers =
-		need(arena_new(vocabulary->compiler->arena, struct pfm_modifier, PFM_MAX_MODIFIERS));
+	struct pfm_modifier *modifiers = need(
+		arena_new(vocabulary->compiler->arena, struct pfm_modifier, PFM_MAX_MODIFIERS));
 	image_string needs[PFM_MAX_MODIFIERS];
 	uint8_t count = 0;
 
 	read_style_head(row, style);
-	for (; row_next(row) && span_is(row->column[0], "modifier") && count < PFM_MAX_MODIFIERS; count++) {
+	for (; row_next(row) && span_is(row->column[0], "modifier") && count < PFM_MAX_MODIFIERS;
+	     count++) {
 		uint64_t rank = row_hex(row, RANK);
 
 		read_modifier(vocabulary, row, &modifiers[count]);
@@ -98,8 +127,8 @@ uint16_t read_style(struct vocabulary *vocabulary, struct row *row)
 			if (needs[i] == modifiers[other].name)
 				modifiers[i].needs = other + 1;
 	list_attributes(style, modifiers, count);
-	style->first_modifier = (uint16_t)vocabulary_share(vocabulary, SECTION_PFM_MODIFIERS, modifiers,
-							   count, sizeof(*modifiers));
+	style->first_modifier = (uint16_t)vocabulary_share(vocabulary, SECTION_PFM_MODIFIERS,
+							   modifiers, count, sizeof(*modifiers));
 	return (uint16_t)vocabulary_share(vocabulary, SECTION_PFM_STYLES, style, 1, sizeof(*style));
 }
 
@@ -121,7 +150,9 @@ static void read_class(struct row *row, struct pfm_class *class)
 
 uint16_t read_classes(struct vocabulary *vocabulary, struct row *row)
 {
-	enum { MAX_CLASSES = 32 };
+	enum {
+		MAX_CLASSES = 32
+	};
 	struct pfm_class *classes =
 		need(arena_new(vocabulary->compiler->arena, struct pfm_class, MAX_CLASSES));
 	size_t count = 0;

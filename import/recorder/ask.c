@@ -16,7 +16,8 @@ struct answer ask_at(const struct study *study, const char *attributes, int leve
 	answer.status = study->peer->get_os_event_encoding(text, levels, PFM_OS_NONE, &arg);
 	answer.words = (struct words){ { codes[0], codes[1], codes[2] }, arg.count };
 	/* Without the event's own name, which a mask may share. */
-	const char *rest = spelling && !answer.status ? strchr(strstr(spelling, "::") + 2, ':') : NULL;
+	const char *rest =
+		spelling && !answer.status ? strchr(strstr(spelling, "::") + 2, ':') : NULL;
 
 	snprintf(answer.spelling, sizeof(answer.spelling), "%s:", rest ? rest : "");
 	free(spelling);
@@ -37,6 +38,8 @@ struct answer ask(struct study *study, const char *format, ...)
 		study->widest_count = answer.words.count;
 		memcpy(study->widest, attributes, sizeof(attributes));
 	}
+	if (answer.words.value[WORDS - 1] == study->fallback)
+		answer.words.value[WORDS - 1] = 0;
 	return answer;
 }
 

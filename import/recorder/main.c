@@ -10,7 +10,9 @@
 #include "study.h"
 
 #define MAX_IDS 1024
-#define SOURCE_NOTE "# Recorded from libpfm4's public API by `make data`. Do not edit; see README.md.\n"
+#define ID_SHIFT 21
+#define SOURCE_NOTE                                                                                \
+	"# Recorded from libpfm4's public API by `make data`. Do not edit; see README.md.\n"
 
 struct table {
 	const char *name;
@@ -29,7 +31,8 @@ struct recorder {
 
 static bool is_level(const char *name)
 {
-	return !strcmp(name, "k") || !strcmp(name, "u") || !strcmp(name, "h") || !strcmp(name, "hv");
+	return !strcmp(name, "k") || !strcmp(name, "u") || !strcmp(name, "h") ||
+	       !strcmp(name, "hv");
 }
 
 static bool has_attribute(const struct peer *peer, int event, pfm_os_t layer, const char *name)
@@ -61,7 +64,8 @@ static void start_study(struct study *study, const struct peer *peer, const char
 			study->modifiers[study->modifier_count++] = (struct modifier){
 				.info = info,
 				.is_level = is_level(info.name),
-				.raw_only = !has_attribute(peer, event, PFM_OS_PERF_EVENT, info.name),
+				.raw_only =
+					!has_attribute(peer, event, PFM_OS_PERF_EVENT, info.name),
 				.needs = -1,
 			};
 	}
@@ -98,13 +102,18 @@ static char *record_table(struct recorder *recorder, pfm_pmu_t id)
 
 		if (peer->get_pmu_info(id, &pmu))
 			continue;
-		for (int event = pmu.first_event; event != -1; event = peer->get_event_next(event)) {
+		for (int event = pmu.first_event, expected = (int)id << ID_SHIFT; event != -1;
+		     expected = event + 1, event = peer->get_event_next(event)) {
+			/* Models share a table, and each passes over the others' events. */
+			for (; !first.name && expected < event; expected++)
+				fputs("gap\n", sheet.file);
 			start_study(study, peer, pmu.name, event);
 			if (first.name && !adds_a_name(recorder->peers, &first, study))
 				continue;
 			study_masks(study);
 			study_modifiers(study);
 			study_classes(study);
+			study->masks[RAW].words.value[WORDS - 1] |= study->fallback;
 			write_event(&sheet, study, first.name);
 		}
 		first = pmu;

@@ -34,7 +34,8 @@ static bool is_chosen(const struct choice *choice, int mask)
 	return false;
 }
 
-/* A mask's bits are those of every encoding that has it. Returns the defaults that were filled in. */
+/* A mask's bits are those of every encoding that has it. Returns the defaults that were filled in.
+ */
 static uint32_t learn(struct study *study, const struct answer *answer, const struct choice *choice)
 {
 	uint32_t filled = 0;
@@ -54,8 +55,12 @@ static uint32_t learn(struct study *study, const struct answer *answer, const st
 		}
 	}
 	for (int i = 0; i < choice->count; i++) {
-		words_narrow(&study->masks[choice->masks[i]].words, &answer->words);
-		study->masks[choice->masks[i]].seen_with |= filled;
+		struct mask *mask = &study->masks[choice->masks[i]];
+
+		if (!mask->is_settled)
+			words_narrow(&mask->words, &answer->words);
+		mask->is_settled |= choice->count == 1 && !filled && !mask->companion[0];
+		mask->seen_with |= filled;
 	}
 	return filled;
 }
@@ -128,6 +133,10 @@ static void try_pair(struct study *study, int first, int second)
 		 a->companion[0] ? a->companion : b->companion);
 	struct answer answer = ask(study, "%s", text);
 
+	/* Where libpfm4 lets one mask silently replace another, we refuse the two. */
+	if (!answer.status && a->is_settled && b->is_settled &&
+	    (a->words.value[0] | b->words.value[0]) & 0xff00 & ~answer.words.value[0])
+		answer.status = PFM_ERR_FEATCOMB;
 	study->pairs[first][second] = (signed char)answer.status;
 	if (answer.status)
 		return;
@@ -172,6 +181,8 @@ void study_masks(struct study *study)
 {
 	study->masks[BARE].info.name = "";
 	study->masks[RAW].info.name = "0x0";
+	if (study->modifier_count && ask(study, ":0x0").words.count == WORDS)
+		study->fallback = ask(study, ":0x0").words.value[WORDS - 1];
 	for (int i = 0; i < study->mask_count; i++)
 		if (!study->masks[i].info.equiv)
 			find_witness(study, i);
@@ -188,7 +199,6 @@ static bool behave_alike(const struct study *study, int a, int b)
 	const struct mask *right = &study->masks[b];
 
 	if (left->status != right->status || left->seen_with != right->seen_with ||
-	    left->precise_status != right->precise_status ||
 	    strcmp(left->rules, right->rules) != 0 || study->pairs[a][b] != study->pairs[b][a])
 		return false;
 	for (int i = FIRST_MASK; i < study->mask_count; i++)

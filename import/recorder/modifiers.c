@@ -40,8 +40,8 @@ static uint64_t largest_value(struct study *study, const struct mask *mask,
 			      const struct modifier *modifier)
 {
 	uint64_t low = 1;
-	uint64_t high = modifier->field ? modifier->field >> __builtin_ctzll(modifier->field) :
-					  modifier->most;
+	uint64_t high = modifier->field ? modifier->field >> __builtin_ctzll(modifier->field)
+					: modifier->most;
 
 	while (low < high) {
 		uint64_t middle = high - (high - low) / 2;
@@ -77,7 +77,9 @@ static void measure_field(struct study *study, const struct mask *mask, struct m
 
 		if (varying) {
 			modifier->word = i;
-			modifier->field = tries > 1 ? varying : UINT64_C(1) << (63 - __builtin_clzll(varying));
+			modifier->field = tries > 1
+						  ? varying
+						  : UINT64_C(1) << (63 - __builtin_clzll(varying));
 		}
 	}
 	if (!tries)
@@ -88,9 +90,10 @@ static void measure_field(struct study *study, const struct mask *mask, struct m
 		return;
 	struct words without = ask(study, "%s", mask->witness).words;
 
-	modifier->acts_at_zero = !zero.status && modifier->needs < 0 &&
-				 (zero.words.count > without.count ||
-				  (zero.words.value[0] & ~without.value[0]));
+	modifier->acts_at_zero =
+		!zero.status && modifier->needs < 0 &&
+		(zero.words.count > without.count || (zero.words.value[0] & ~without.value[0]) ||
+		 (zero.words.value[1] & ~without.value[1]));
 	modifier->also = common;
 	for (int i = 0; i < WORDS; i++)
 		modifier->also.value[i] &= ~(modifier->acts_at_zero ? without : plain).value[i];
@@ -136,7 +139,8 @@ static void measure(struct study *study, struct modifier *modifier)
 		measure_with(study, &study->masks[i], &trial);
 		if (__builtin_popcountll(trial.field) > __builtin_popcountll(modifier->field) ||
 		    (trial.field == modifier->field &&
-		     (trial.needs > modifier->needs || (!trial.field && trial.most < modifier->most))))
+		     (trial.needs > modifier->needs ||
+		      (!trial.field && trial.most < modifier->most))))
 			*modifier = trial;
 	}
 }
@@ -198,23 +202,18 @@ static void rank_modifiers(struct study *study, const struct mask *sample)
 		modifier->quiet = !modifier->rank;
 		for (int m = 0; !modifier->rank && m < study->mask_count; m++)
 			if (study->masks[m].words.count)
-				rank_quiet(study, modifier,
-					   ask_value(study, &study->masks[m], modifier, 1).spelling);
+				rank_quiet(
+					study, modifier,
+					ask_value(study, &study->masks[m], modifier, 1).spelling);
 	}
 }
 
 static void find_rules(struct study *study, struct mask *mask)
 {
-	struct perf_event_attr attr;
-	char text[TEXT_SIZE];
-
 	for (int i = 0; i < study->modifier_count; i++)
-		mask->rules[i] = (char)(mask->words.count ?
-						find_rule(study, mask, &study->modifiers[i]) :
-						'.');
-	snprintf(text, sizeof(text), "%s:precise=1", mask->witness);
-	if (mask->words.count && study->info.is_precise)
-		mask->precise_status = ask_perf(study, text, 0, &attr);
+		mask->rules[i] =
+			(char)(mask->words.count ? find_rule(study, mask, &study->modifiers[i])
+						 : '.');
 }
 
 void study_modifiers(struct study *study)

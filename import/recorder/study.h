@@ -1,4 +1,5 @@
-/* What is found out about one event by asking for encodings. data/libpfm/README.md has the model. */
+/* What is found out about one event by asking for encodings. data/libpfm/README.md has the model.
+ */
 #ifndef TALLY_RECORDER_STUDY_H
 #define TALLY_RECORDER_STUDY_H
 
@@ -14,7 +15,11 @@
 #define TEXT_SIZE 1024
 
 /* Two stand-ins come before the named masks, and have the classes of the same numbers. */
-enum { BARE, RAW, FIRST_MASK };
+enum {
+	BARE,
+	RAW,
+	FIRST_MASK
+};
 
 struct words {
 	uint64_t value[WORDS];
@@ -35,7 +40,7 @@ struct mask {
 	struct words words;
 	uint32_t seen_with; /* the defaults that were ever filled in beside it */
 	char rules[MAX_MODIFIERS + 1];
-	int precise_status;
+	bool is_settled; /* it was encoded with no other mask, so its bits are known */
 	int class;
 };
 
@@ -67,6 +72,7 @@ struct study {
 	char widest[TEXT_SIZE];			 /* the attributes that took the most words */
 	int widest_count;
 	int raw_word;
+	uint64_t fallback; /* what the third register gets if nothing sets it; ask() takes it out */
 	uint64_t raw_field;
 };
 

@@ -111,7 +111,8 @@ static void write_class(FILE *file, const struct study *study, int class)
 		if (study->masks[i].class != class || study->masks[i].info.equiv)
 			continue;
 		own = &study->masks[i];
-		for (int other = FIRST_MASK; i >= FIRST_MASK && other < study->mask_count; other++) {
+		for (int other = FIRST_MASK; i >= FIRST_MASK && other < study->mask_count;
+		     other++) {
 			uint32_t bit = 1U << study->masks[other].class;
 
 			if (other == i || study->masks[other].info.equiv)
@@ -121,8 +122,8 @@ static void write_class(FILE *file, const struct study *study, int class)
 		}
 	}
 	if (own)
-		fprintf(file, "\tclass\t%" PRIx32 "\t%x\t%" PRIx32 "\t%x\t%s\n", refuses,
-			-own->status, needs, -own->precise_status, own->rules[0] ? own->rules : "-");
+		fprintf(file, "\tclass\t%" PRIx32 "\t%x\t%" PRIx32 "\t%s\n", refuses, -own->status,
+			needs, own->rules[0] ? own->rules : "-");
 }
 
 static void write_classes(FILE *file, const struct study *study)
@@ -192,7 +193,8 @@ void write_event(struct sheet *sheet, const struct study *study, bool is_later)
 	write_letters(file, FLAG_LETTERS, flags_after(&study->info.reserved) << 1);
 	write_words(file, &study->masks[BARE].words);
 	write_words(file, &study->masks[RAW].words);
-	fprintf(file, "\t%x\t%x\t%s\n", style, classes, study->info.equiv ? study->info.equiv : "-");
+	fprintf(file, "\t%x\t%x\t%s\n", style, classes,
+		study->info.equiv ? study->info.equiv : "-");
 	for (int i = FIRST_MASK; i < study->mask_count; i++)
 		write_mask(file, &study->masks[i]);
 	for (int i = 0; i < study->fill_count; i++)

@@ -79,7 +79,8 @@ static bool section_is_sound(const struct image *image, const struct image_secti
 
 	if (section->offset % 8 || end > image->size)
 		return false;
-	if (section->kind >= SECTION_KINDS)
+	/* Those after SECTION_METRICS are read only from the built-in image. */
+	if (section->kind > SECTION_METRICS)
 		return true;
 	uint32_t known = records[section->kind].size;
 

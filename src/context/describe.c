@@ -20,11 +20,17 @@ static void find_installed(struct describer *describer)
 			describer->installed = same;
 }
 
-int describer_init(struct describer *describer, struct tally_context *context, struct arena *arena,
-		   const struct pmu *pmu, struct tally_error *err)
+void describer_init_words(struct describer *describer, struct tally_context *context,
+			  struct arena *arena, const struct pmu *pmu)
 {
 	*describer = (struct describer){ .context = context, .arena = arena, .pmu = pmu };
 	find_installed(describer);
+}
+
+int describer_init(struct describer *describer, struct tally_context *context, struct arena *arena,
+		   const struct pmu *pmu, struct tally_error *err)
+{
+	describer_init_words(describer, context, arena, pmu);
 	return context->scope.fields(&context->scope, pmu, &describer->fields, err);
 }
 
@@ -41,6 +47,16 @@ static const char *best_words(const struct describer *describer, const struct en
 	    vendors.description[0])
 		return vendors.description;
 	return entry->description;
+}
+
+const char *describe_briefly(const struct describer *describer, const struct entry *entry)
+{
+	const char *words = best_words(describer, entry);
+	const char *newline = strchr(words, '\n');
+
+	if (newline)
+		return arena_string(describer->arena, span_between(words, newline));
+	return words[0] ? words : NULL;
 }
 
 static const char *words_from_facts(const struct describer *describer, const struct entry *entry)
@@ -94,7 +110,7 @@ const struct tally_entry *describe_entry(const struct describer *describer,
 	*view = (struct tally_entry){
 		.name = entry->name,
 		.pmu = describer->pmu->name,
-		.description = words[0] ? words : words_from_facts(describer, entry),
+		.description = (words[0] ? describe_briefly : words_from_facts)(describer, entry),
 		.details = newline ? newline + 1 : "",
 		.counters = counters_text(describer->arena, entry),
 		.refusal = entry->refusal,
@@ -102,7 +118,5 @@ const struct tally_entry *describe_entry(const struct describer *describer,
 		.experimental = entry->flags & ENTRY_EXPERIMENTAL,
 		.precise_only = entry->flags & ENTRY_PRECISE_ONLY,
 	};
-	if (newline)
-		view->description = arena_string(describer->arena, span_between(words, newline));
 	return view->description && view->counters ? view : NULL;
 }

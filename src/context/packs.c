@@ -135,7 +135,8 @@ const struct image *context_installed_pack(struct tally_context *context)
 
 	context_lock(context);
 	if (!context->installed_sought && pack_find_installed(&path)) {
-		const struct pack *pack = open_pack(context, text_span(&path), true);
+		/* It gives only words, and metrics, which have checksums of their own. */
+		const struct pack *pack = open_pack(context, text_span(&path), false);
 
 		context->installed = pack ? pack->layers.items[0] : NULL;
 	}

@@ -363,6 +363,7 @@ int pmus_init(struct tally_context *context, struct tally_error *err)
 	     !bind_cpu(context, context->cpu, &context->cpu_pmus)))
 		return fail_memory(err);
 	context->scope = (struct scope){
+		.builtin = &context->builtin,
 		.cores_are_plain = has_plain_core(context),
 		.pmus = all_pmus,
 		.devices = kernel_devices,

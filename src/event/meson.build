@@ -3,6 +3,7 @@ library_sources += files(
   'canonical.c',
   'decode.c',
   'encode.c',
+  'libpfm.c',
   'modifiers.c',
   'parse.c',
   'probes.c',

@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "catalog/name.h"
 #include "event/terms.h"
+#include "pfm/choice.h"
 
 static int taken(int status)
 {
@@ -159,6 +160,8 @@ static int try_named(struct request *request, struct span text)
 
 	if (!status)
 		status = try_sysfs(request, text);
+	if (!status && !request->skips_libpfm && !request->terms.start)
+		status = parse_libpfm(request, text);
 	if (!status)
 		status = try_raw(request, text);
 	if (!status)
@@ -316,6 +319,9 @@ static int parse_any(struct request *request, struct span text)
 {
 	struct span head;
 
+	if (pfm_split_prefix(&(struct span){ text.start, text.length }, &head) &&
+	    !memchr(head.start, '/', head.length))
+		return parse_libpfm(request, text);
 	if (span_starts_with(text, "mem:"))
 		return parse_breakpoint(request);
 	if (memchr(text.start, '/', text.length)) {

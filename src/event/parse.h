@@ -13,6 +13,8 @@ struct request {
 	/* Gets each encoding, with no canonical text yet. It is a temporary. */
 	int (*emit)(struct request *request, const struct encoding *encoding);
 
+	bool skips_libpfm; /* in formulas that are written over vendors' names */
+
 	struct span text;
 	struct span terms;	  /* from between slashes */
 	struct span suffix;	  /* what follows the name's colon: modifiers and more terms */
@@ -48,7 +50,8 @@ bool instance_split(struct span name, struct span *family, uint64_t *number);
 
 int parse_breakpoint(struct request *request);
 
-/* Returns 1 if the text was one, else 0 or an error. */
+/* These return 1 if the text was one, else 0 or an error. */
+int parse_libpfm(struct request *request, struct span text);
 int parse_tracepoint(struct request *request, struct span text);
 
 #endif

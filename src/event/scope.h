@@ -14,6 +14,7 @@ struct fields {
 
 /* Lists end with NULL. All that is handed out lives as long as the scope. */
 struct scope {
+	const struct image *builtin;
 	const struct pmu *const *cores; /* at least one */
 	const struct pmu *const
 		*catalogued;  /* the cores, Linux's own PMUs, then the CPU's others */

@@ -412,9 +412,13 @@ const struct bound *bind_heading(struct binder *binder, const struct heading *he
 		return NULL;
 	*slot = frame.bound = bound;
 	bound->is_open = true;
+	bool was_in_others = binder->is_in_others_formula;
+
+	binder->is_in_others_formula = heading->origin != TALLY_METRIC_USER;
 	binder->depth++;
 	bound->root = frame.core ? bind_alternatives(&frame) : bind_all_kinds(&frame);
 	binder->depth--;
+	binder->is_in_others_formula = was_in_others;
 	bound->is_open = false;
 	/* Asked for on its own, it may be in no cycle and within the limits. */
 	if (binder->depth && (cycles != binder->cycles_met || bound->status == TALLY_ERR_USAGE))

@@ -67,7 +67,8 @@ struct binder {
 	unsigned int depth;		      /* of references */
 	unsigned int nesting;		      /* of operations, through all of them */
 	size_t cycles_met;
-	struct tally_error fault; /* here and not on the stack, which goes deep */
+	bool is_in_others_formula; /* not the user's */
+	struct tally_error fault;  /* here and not on the stack, which goes deep */
 };
 
 int binder_start(struct binder *binder, struct tally_error *err);

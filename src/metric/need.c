@@ -30,7 +30,8 @@ static int parse(struct binder *binder, const char *text, struct need *need, boo
 	struct finder finder = {
 		.request = { binder->scope,
 			     { text, explains ? err : NULL },
-			     .emit = note_encoding },
+			     .emit = note_encoding,
+			     .skips_libpfm = binder->is_in_others_formula },
 		.binder = binder,
 		.need = need,
 	};

@@ -215,8 +215,8 @@ static const struct node *parse_infix(struct parser *parser, int loosest)
 		if (kind == NODE_KINDS || notations[kind].precedence <= loosest)
 			break;
 		advance(parser);
-		left = operation(parser, kind, left, parse_infix(parser, notations[kind].precedence),
-				 NULL);
+		left = operation(parser, kind, left,
+				 parse_infix(parser, notations[kind].precedence), NULL);
 	}
 	return left;
 }
@@ -248,9 +248,10 @@ int formula_parse(struct arena *arena, const char *text, const struct vocabulary
 		  const struct node **root, struct tally_error *err)
 {
 	if (strnlen(text, MAX_FORMULA_LENGTH + 1) > MAX_FORMULA_LENGTH)
-		return fail(err, TALLY_ERR_USAGE, "the formula is longer than the limit of %d bytes",
-			    MAX_FORMULA_LENGTH);
-	struct parser parser = { arena, text, vocabulary, token_read(text, vocabulary), .err = err };
+		return fail(err, TALLY_ERR_USAGE,
+			    "the formula is longer than the limit of %d bytes", MAX_FORMULA_LENGTH);
+	struct parser parser = { arena, text, vocabulary, token_read(text, vocabulary),
+				 .err = err };
 
 	*root = parse_conditional(&parser);
 	if (*root && parser.token.kind != TOKEN_END)

@@ -21,8 +21,8 @@ int tally_formula_parse(const char *text, struct tally_formula **result, struct 
 	if (!text || !result)
 		return fail_null(err);
 	struct tally_formula *formula = calloc(1, sizeof(*formula));
-	int status = formula ? formula_parse(&formula->arena, text, NULL, &formula->root, err) :
-			       fail_memory(err);
+	int status = formula ? formula_parse(&formula->arena, text, NULL, &formula->root, err)
+			     : fail_memory(err);
 
 	if (status)
 		tally_formula_free(formula);

@@ -2,11 +2,17 @@
 #ifndef TALLY_PFM_CHOICE_H
 #define TALLY_PFM_CHOICE_H
 
+#include "base/text.h"
 #include "pfm/tables.h"
 
 #define PFM_MAX_ITEMS 64
 
-enum pfm_item_kind { PFM_ITEM_MASK, PFM_ITEM_RAW, PFM_ITEM_MODIFIER, PFM_ITEM_SETTING };
+enum pfm_item_kind {
+	PFM_ITEM_MASK,
+	PFM_ITEM_RAW,
+	PFM_ITEM_MODIFIER,
+	PFM_ITEM_SETTING
+};
 
 struct pfm_item {
 	uint16_t kind;
@@ -81,5 +87,13 @@ unsigned int pfm_pack(const struct pfm_style *style, uint64_t words[PFM_WORDS], 
 /* The canonical text, from malloc(); NULL when memory runs out. */
 char *pfm_spell(const struct pfm_choice *choice, const struct pfm_encoding *encoding,
 		const char *pmu_name);
+
+/*
+ * translate.c, for the extended layer. Writes the event as tally spells it, on `device` unless that
+ * is empty; false if tally has no such event. One that counts nothing gets no levels.
+ */
+bool pfm_translate(const struct pfm_choice *choice, const struct pfm_encoding *encoding,
+		   struct span device, struct text *text);
+bool pfm_counts_nothing(const struct pfm_choice *choice, const struct pfm_encoding *encoding);
 
 #endif

@@ -45,6 +45,11 @@ static int add_item(struct pfm_choice *choice, enum pfm_item_kind kind, unsigned
 {
 	if (choice->item_count == PFM_MAX_ITEMS)
 		return PFM_TOO_MANY;
+	/* A raw unit mask stands alone. */
+	for (unsigned int i = 0; kind <= PFM_ITEM_RAW && i < choice->item_count; i++)
+		if (choice->items[i].kind <= PFM_ITEM_RAW &&
+		    (kind == PFM_ITEM_RAW || choice->items[i].kind == PFM_ITEM_RAW))
+			return PFM_BAD_ATTRIBUTE;
 	choice->items[choice->item_count++] =
 		(struct pfm_item){ (uint16_t)kind, (uint16_t)index, value };
 	return 0;
@@ -87,7 +92,8 @@ static int read_modifier(struct pfm_choice *choice, struct span name, struct spa
 		if (index < PFM_MAX_MODIFIERS) {
 			const struct pfm_modifier *modifier = &modifiers[index];
 
-			if (!is_called(choice->tables->strings + modifier->name, modifier->length, name))
+			if (!is_called(choice->tables->strings + modifier->name, modifier->length,
+				       name))
 				continue;
 			takes = modifier->kind;
 		} else {
@@ -97,8 +103,8 @@ static int read_modifier(struct pfm_choice *choice, struct span name, struct spa
 			kind = PFM_ITEM_SETTING;
 			takes = pfm_settings[index].kind;
 		}
-		return read_value(rest, takes, &value) ? PFM_BAD_VALUE :
-							 add_item(choice, kind, index, value);
+		return read_value(rest, takes, &value) ? PFM_BAD_VALUE
+						       : add_item(choice, kind, index, value);
 	}
 	return 1;
 }
@@ -112,10 +118,12 @@ static int read_attribute(struct pfm_choice *choice, struct span attribute, stru
 	uint64_t raw;
 
 	if (mask >= 0 && name.length == attribute.length) {
-		const struct pfm_mask *record = &choice->tables->masks[choice->event->first_mask] + mask;
+		const struct pfm_mask *record =
+			&choice->tables->masks[choice->event->first_mask] + mask;
 
 		if (record->flags & PFM_IS_ALIAS)
-			return read_attributes(choice, span_of(choice->tables->strings + record->alias_of));
+			return read_attributes(choice,
+					       span_of(choice->tables->strings + record->alias_of));
 		return add_item(choice, PFM_ITEM_MASK, (unsigned int)mask, 0);
 	}
 	int status = read_modifier(choice, name, span_skip(attribute, name.length));
@@ -152,9 +160,32 @@ static int read_attributes(struct pfm_choice *choice, struct span text)
 }
 /* NOLINTEND(misc-no-recursion) */
 
+/* An equal repeat is dropped. */
+static int drop_repeats(struct pfm_choice *choice)
+{
+	unsigned int kept = choice->item_count > 0;
+
+	for (unsigned int i = 1; i < choice->item_count; i++) {
+		struct pfm_item item = choice->items[i];
+		unsigned int j = 0;
+
+		while (j < kept &&
+		       (choice->items[j].kind != item.kind || choice->items[j].index != item.index))
+			j++;
+		if (j == kept)
+			choice->items[kept++] = item;
+		else if (choice->items[j].value != item.value)
+			return PFM_ALREADY_SET;
+	}
+	choice->item_count = kept;
+	return 0;
+}
+
 static int read_tail(struct pfm_choice *choice, struct span tail)
 {
-	return tail.length ? read_attributes(choice, span_skip(tail, 1)) : 0;
+	int status = tail.length ? read_attributes(choice, span_skip(tail, 1)) : 0;
+
+	return status ? status : drop_repeats(choice);
 }
 
 static void start(struct pfm_choice *choice, int position)
@@ -178,7 +209,8 @@ int pfm_choose(struct pfm_choice *choice, int position, struct span attributes)
 {
 	struct span inherited = { "", 0 };
 
-	for (start(choice, position); choice->event->alias_of; start(choice, position)) {
+	start(choice, position);
+	if (choice->event->alias_of) {
 		struct span target = span_of(choice->tables->strings + choice->event->alias_of);
 		struct span name = pfm_first_part(target);
 
@@ -187,6 +219,7 @@ int pfm_choose(struct pfm_choice *choice, int position, struct span attributes)
 		position = pfm_event_by_name(choice->tables, choice->pmu, name);
 		if (position < 0)
 			return PFM_NOT_FOUND;
+		start(choice, position);
 	}
 	int status = read_all(choice, inherited, attributes);
 

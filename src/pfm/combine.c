@@ -31,32 +31,12 @@ static int blame(struct pfm_choice *choice, image_string name, int status)
 	return status;
 }
 
-/* An equal repeat is dropped. */
-static int drop_repeats(struct pfm_choice *choice)
-{
-	unsigned int kept = 1;
-
-	for (unsigned int i = 1; i < choice->item_count; i++) {
-		struct pfm_item item = choice->items[i];
-		unsigned int j = 0;
-
-		while (j < kept &&
-		       (choice->items[j].kind != item.kind || choice->items[j].index != item.index))
-			j++;
-		if (j == kept)
-			choice->items[kept++] = item;
-		else if (choice->items[j].value != item.value)
-			return PFM_ALREADY_SET;
-	}
-	choice->item_count = kept;
-	return 0;
-}
-
 static int take_mask(struct pfm_choice *choice, unsigned int index, struct gathered *seen)
 {
 	const struct pfm_mask *mask = &choice->tables->masks[choice->event->first_mask + index];
 
-	if (choice->tables->classes[choice->event->first_class + mask->class].refuses & seen->classes)
+	if (choice->tables->classes[choice->event->first_class + mask->class].refuses &
+	    seen->classes)
 		return blame(choice, mask->name, PFM_BAD_COMBINATION);
 	seen->classes |= 1U << mask->class;
 	add_words(choice, &mask->words);
@@ -71,6 +51,7 @@ static int take_raw(struct pfm_choice *choice, uint64_t value, struct gathered *
 		return PFM_BAD_ATTRIBUTE;
 	seen->classes |= 1U << PFM_CLASS_RAW;
 	add_words(choice, &choice->event->raw);
+	choice->words[PFM_WORDS - 1] = 0;
 	choice->words[style->raw_word] |= value << bits_lowest(style->raw_field);
 	return 0;
 }
@@ -130,7 +111,8 @@ static void take_bare(struct pfm_choice *choice)
 
 static void fill_defaults(struct pfm_choice *choice, uint32_t classes)
 {
-	const struct pfm_default *defaults = choice->tables->defaults + choice->event->first_default;
+	const struct pfm_default *defaults =
+		choice->tables->defaults + choice->event->first_default;
 
 	for (unsigned int i = 0; i < choice->event->default_count; i++) {
 		if ((defaults[i].unless & classes) || (defaults[i].unless_after & choice->defaults))
@@ -141,7 +123,8 @@ static void fill_defaults(struct pfm_choice *choice, uint32_t classes)
 }
 
 /* Gathers what the classes say of the modifiers, and checks that each has the company it needs. */
-static int gather_rules(const struct pfm_choice *choice, uint32_t classes, uint16_t rules[PFM_RULES])
+static int gather_rules(const struct pfm_choice *choice, uint32_t classes,
+			uint16_t rules[PFM_RULES])
 {
 	for (uint32_t left = classes; left; left &= left - 1) {
 		const struct pfm_class *class =
@@ -154,8 +137,8 @@ static int gather_rules(const struct pfm_choice *choice, uint32_t classes, uint1
 			continue;
 		}
 		for (int rule = 0; rule < PFM_RULES; rule++)
-			rules[rule] = rule < PFM_REFUSES ? rules[rule] | class->rules[rule] :
-							   rules[rule] & class->rules[rule];
+			rules[rule] = rule < PFM_REFUSES ? rules[rule] | class->rules[rule]
+							 : rules[rule] & class->rules[rule];
 	}
 	return 0;
 }
@@ -169,7 +152,8 @@ static int apply_modifier(struct pfm_choice *choice, unsigned int index,
 	uint64_t bits = modifier->field ? value << bits_lowest(modifier->field) : 0;
 	unsigned int own = 1U << index;
 
-	if ((rules[PFM_LOCKS] & own) || ((rules[PFM_FIXES] & own) && (*word & modifier->field) != bits))
+	if ((rules[PFM_LOCKS] & own) ||
+	    ((rules[PFM_FIXES] & own) && (*word & modifier->field) != bits))
 		return blame(choice, modifier->name, PFM_ALREADY_SET);
 	if (!modifier->field || (rules[PFM_IGNORES] & own)) {
 		choice->ignored |= own;
@@ -298,7 +282,7 @@ int pfm_combine(struct pfm_choice *choice, unsigned int levels, struct pfm_encod
 {
 	struct gathered seen = { 0 };
 	uint16_t rules[PFM_RULES] = { 0 };
-	int status = choice->item_count > 1 ? drop_repeats(choice) : 0;
+	int status = 0;
 
 	*encoding = (struct pfm_encoding){ 0 };
 	memset(choice->words, 0, sizeof(choice->words));
@@ -308,8 +292,6 @@ int pfm_combine(struct pfm_choice *choice, unsigned int levels, struct pfm_encod
 		status = take_item(choice, choice->items[i], &seen, encoding);
 	if (status)
 		return status;
-	if ((seen.classes >> PFM_CLASS_RAW & 1) && seen.classes != 1U << PFM_CLASS_RAW)
-		return PFM_BAD_ATTRIBUTE;
 	if (!seen.classes) {
 		seen.classes = 1U << PFM_CLASS_BARE;
 		take_bare(choice);
@@ -320,6 +302,10 @@ int pfm_combine(struct pfm_choice *choice, unsigned int levels, struct pfm_encod
 		status = apply_modifiers(choice, rules);
 	if (status)
 		return status;
+	/* A filter that nothing has set would let nothing pass. */
+	if (!choice->words[PFM_WORDS - 1])
+		choice->words[PFM_WORDS - 1] =
+			choice->tables->values[choice->event->raw.value[PFM_WORDS - 1]];
 	choice->levels = seen.levels_given ? seen.levels : levels;
 	memcpy(encoding->words, choice->words, sizeof(encoding->words));
 	encoding->word_count = choice->word_count;

@@ -25,7 +25,10 @@ struct pfm_words {
 	uint16_t count;
 };
 
-enum pfm_builds { PFM_BUILD_X86 = 1 << 0, PFM_BUILD_ARM64 = 1 << 1 };
+enum pfm_builds {
+	PFM_BUILD_X86 = 1 << 0,
+	PFM_BUILD_ARM64 = 1 << 1
+};
 
 enum pfm_pmu_flags {
 	PFM_PMU_FALLBACK = 1 << 0,
@@ -42,14 +45,15 @@ struct pfm_pmu {
 	struct image_range slots;
 	uint16_t id;
 	uint16_t listed; /* the events before those of later releases */
+	uint16_t gaps;	 /* of those, the ones with no name, which only keep a position */
 	uint16_t style;	 /* the one that most of its events have */
 	uint8_t length, kind, flags, builds, levels, max_codes, counters, fixed_counters;
 };
 
 /* The PMUs that libpfm4 finds on one of tally's CPUs, in the order in which it searches them. */
 struct pfm_host {
-	image_string cpu; /* or a vendor, for its CPUs that libpfm4 does not know */
-	uint32_t model;	  /* a vendor's: the PMU whose ways those CPUs' cores are given */
+	image_string cpu;	 /* or a vendor, for its CPUs that libpfm4 does not know */
+	uint32_t model;		 /* a vendor's: the PMU whose ways those CPUs' cores are given */
 	struct image_range pmus; /* of slots */
 };
 
@@ -106,7 +110,10 @@ enum pfm_rule {
 };
 
 /* The classes of the event with no mask and with a raw one. */
-enum { PFM_CLASS_BARE, PFM_CLASS_RAW };
+enum {
+	PFM_CLASS_BARE,
+	PFM_CLASS_RAW
+};
 
 /* Masks that behave alike. A set of classes has a bit for each of the event's. */
 struct pfm_class {

@@ -7,7 +7,8 @@
 /* Names in the tables are at most 255 bytes long, and so are those of outsiders' two parts. */
 #define PIECE_SIZE 256
 #define SPELLING_SIZE                                                                              \
-	((3 + PFM_MAX_ITEMS + PFM_MAX_DEFAULTS) * PIECE_SIZE + (PFM_MAX_MODIFIERS + PFM_SETTINGS) * 40)
+	((3 + PFM_MAX_ITEMS + PFM_MAX_DEFAULTS) * PIECE_SIZE +                                     \
+	 (PFM_MAX_MODIFIERS + PFM_SETTINGS) * 40)
 
 static char *put(char *out, const char *text, size_t length)
 {
@@ -76,11 +77,13 @@ static char *put_masks(char *out, const struct pfm_choice *choice)
 static char *put_modifiers(char *out, const struct pfm_choice *choice)
 {
 	const struct pfm_style *style = choice->style;
-	unsigned int hidden = choice->layer == PFM_LAYER_RAW ? 0 : PFM_RAW_ONLY;
+	unsigned int hidden =
+		choice->layer == PFM_LAYER_RAW || style->packing == PFM_HALVES ? 0 : PFM_RAW_ONLY;
 
 	for (unsigned int i = 0; i < style->spelled_count; i++) {
 		unsigned int index = style->spelled[i];
-		const struct pfm_modifier *modifier = &choice->tables->modifiers[style->first_modifier + index];
+		const struct pfm_modifier *modifier =
+			&choice->tables->modifiers[style->first_modifier + index];
 		uint64_t value = 0;
 
 		if (modifier->flags & hidden)
@@ -137,7 +140,8 @@ char *pfm_spell(const struct pfm_choice *choice, const struct pfm_encoding *enco
 	if (choice->outsider)
 		out = put(out, choice->outsider->name.start, choice->outsider->name.length);
 	else
-		out = put(out, choice->tables->strings + choice->event->name, choice->event->length);
+		out = put(out, choice->tables->strings + choice->event->name,
+			  choice->event->length);
 	out = put_masks(out, choice);
 	out = put_modifiers(out, choice);
 	out = put_settings(out, choice->style->settings[choice->layer], encoding);

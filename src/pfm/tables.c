@@ -2,7 +2,10 @@
 
 #include "catalog/name.h"
 
-#define SETTING(name, kind, description) { name, sizeof(name) - 1, kind, description }
+#define SETTING(name, kind, description)                                                           \
+	{                                                                                          \
+		name, sizeof(name) - 1, kind, description                                          \
+	}
 
 const struct pfm_setting_facts pfm_settings[PFM_SETTINGS] = {
 	SETTING("u", PFM_SWITCH, "Count in user mode"),
@@ -27,6 +30,7 @@ static const void *records(const struct image *image, enum section_kind kind)
 struct pfm_tables pfm_tables_of(const struct image *builtin)
 {
 	return (struct pfm_tables){
+		.image = builtin,
 		.strings = records(builtin, SECTION_STRINGS),
 		.pmus = records(builtin, SECTION_PFM_PMUS),
 		.hosts = records(builtin, SECTION_PFM_HOSTS),

@@ -7,6 +7,7 @@
 #include "pfm/format.h"
 
 struct pfm_tables {
+	const struct image *image;
 	const char *strings;
 	const struct pfm_pmu *pmus;
 	const struct pfm_host *hosts;

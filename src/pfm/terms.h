@@ -5,8 +5,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define PFM_WORDS 3 /* the most registers that an event takes */
+#define PFM_WORDS 3	 /* the most registers that an event takes */
 #define PFM_ID_LIMIT 696 /* PMU ids are below this */
+
+#define PFM_ID_PERF 51
+#define PFM_ID_PERF_RAW 114
+#define PFM_OLDEST_ID_LIMIT 517 /* clients of libpfm 4.13 loop to this */
 
 enum pfm_status {
 	PFM_UNSUPPORTED = -1,

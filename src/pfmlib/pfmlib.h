@@ -13,7 +13,7 @@
 
 #include "pfm/terms.h"
 
-#define PFM_ID_SHIFT 21	 /* an event's index is its PMU's id, shifted by this, plus its position */
+#define PFM_ID_SHIFT 21 /* an event's index is its PMU's id, shifted by this, plus its position */
 
 struct tallypriv_pfm;
 
@@ -26,6 +26,7 @@ struct tallypriv_pfm_options {
 struct tallypriv_pfm_pmu {
 	const char *name;
 	const char *description;
+	const char *cpu; /* tally's name for a CPU that has it, or "" */
 	int id;
 	enum pfm_kind kind;
 	int event_count; /* later releases' and vendors' names resolve too, but are not listed */
@@ -83,5 +84,15 @@ int tallypriv_pfm_attribute(struct tallypriv_pfm *pfm, int index, int position,
  */
 int tallypriv_pfm_encode(struct tallypriv_pfm *pfm, const char *text, enum pfm_layer layer,
 			 unsigned int levels, struct pfm_encoding *encoding, char **spelling);
+
+struct tallypriv_pfm_translation {
+	char text[600]; /* for tally_events_add() */
+	struct pfm_encoding encoding;
+	bool counts_nothing; /* every level is left out, which `text` cannot say */
+};
+
+/* In the extended layer. */
+int tallypriv_pfm_translate(struct tallypriv_pfm *pfm, const char *text, unsigned int levels,
+			    struct tallypriv_pfm_translation *translation);
 
 #endif

@@ -1,0 +1,1 @@
+library_sources += files('encode.c', 'info.c', 'members.c', 'outsiders.c')

@@ -1,0 +1,265 @@
+/* differential OURS THEIRS: two builds of libpfm4 must differ only as data/libpfm/errata.tsv says.
+ */
+#include <fnmatch.h>
+
+#include "answers.h"
+#include "support/test.h"
+
+#define MAX_SHOWN 40
+#define MAX_ERRATA 100
+#define MAX_ATTRIBUTES 600
+
+static struct peer ours, theirs;
+static struct answer mine, other;
+static size_t comparisons, differences;
+
+static struct erratum {
+	char pmus[200], text[100];
+	size_t uses;
+} errata[MAX_ERRATA];
+static size_t erratum_count;
+
+static void read_errata(void)
+{
+	struct tsv *table = tsv_open("data/libpfm/errata.tsv");
+
+	while (tsv_next(table) && erratum_count < MAX_ERRATA) {
+		struct erratum *erratum = &errata[erratum_count];
+
+		snprintf(erratum->pmus, sizeof(erratum->pmus), ",%s,", tsv_text(table, "pmus"));
+		snprintf(erratum->text, sizeof(erratum->text), "*::%s*", tsv_text(table, "text"));
+		for (char *colon = erratum->text + 3;
+		     tsv_is(table, "kind", "encoding") && (colon = strchr(colon, ':'));)
+			*colon = '*';
+		erratum_count += !tsv_is(table, "text", "-");
+	}
+	tsv_close(table);
+}
+
+/* The canonical text tells of aliases and default masks. */
+static bool is_erratum(const char *text)
+{
+	char pmu[64];
+
+	snprintf(pmu, sizeof(pmu), ",%.*s,", (int)strcspn(text, ":"), text);
+	for (struct erratum *erratum = errata; erratum < errata + erratum_count; erratum++) {
+		if ((strcmp(erratum->pmus, ",*,") != 0 && !strcasestr(erratum->pmus, pmu)) ||
+		    (fnmatch(erratum->text, text, FNM_CASEFOLD) &&
+		     fnmatch(erratum->text, other.text, 0)))
+			continue;
+		erratum->uses++;
+		return true;
+	}
+	return false;
+}
+
+/* Where libpfm4 prints a rate twice and a Pentium 4's levels twice; see the errata. */
+static void drop_doubles(char *text)
+{
+	static const char *const rates[] = { ":period=", ":freq=" };
+	char *found = strstr(text, "netburst") && strstr(text, ":mh=") ? strstr(text, ":k=") : NULL;
+
+	if (found)
+		memmove(found, found + 8, strlen(found + 8) + 1);
+	for (size_t i = 0; i < 2; i++) {
+		found = strstr(text, rates[i]);
+		const char *next = found ? strchrnul(found + 1, ':') : NULL;
+
+		if (found)
+			memmove(found, next, strlen(next) + 1);
+	}
+}
+
+static void compare(const char *text, int layer)
+{
+	drop_doubles(mine.text);
+	drop_doubles(other.text);
+	comparisons++;
+	if (strcmp(mine.text, other.text) == 0 || is_erratum(text))
+		return;
+	if (differences++ < MAX_SHOWN || getenv("TEST_SHOW_ALL"))
+		print_message("# %s, layer %d\n#   ours   %s\n#   theirs %s\n", text, layer,
+			      mine.text, other.text);
+}
+
+static void compare_encodings(const char *text, int levels)
+{
+	for (int layer = 0; layer <= PFM_OS_MAX; layer++) {
+		answer_encoding(&ours, text, layer, levels, &mine);
+		answer_encoding(&theirs, text, layer, levels, &other);
+		compare(text, layer);
+	}
+}
+
+/* An event, with the attributes of the last layer and the levels of the first. */
+struct subject {
+	char name[200];
+	size_t masks, count;
+	bool has_aliases;
+	pfm_event_attr_info_t attributes[MAX_ATTRIBUTES];
+};
+
+static void compare_records(int index, struct subject *subject)
+{
+	char text[300];
+
+	subject->masks = subject->count = 0;
+	subject->has_aliases = false;
+	for (int layer = 0; layer <= PFM_OS_MAX; layer++) {
+		answer_event(&ours, index, layer, &mine);
+		answer_event(&theirs, index, layer, &other);
+		compare(subject->name, layer);
+		for (int position = 0; !other.status; position++) {
+			pfm_event_attr_info_t *info = &subject->attributes[subject->count];
+
+			answer_attribute(&ours, index, position, layer, &mine);
+			answer_attribute(&theirs, index, position, layer, &other);
+			snprintf(text, sizeof(text), "%s:%.*s", subject->name,
+				 (int)strcspn(other.text, " "), other.text);
+			compare(text, layer);
+			*info = (pfm_event_attr_info_t){ 0 };
+			if (layer != PFM_OS_PERF_EVENT_EXT ||
+			    theirs.get_event_attr_info(index, position, (pfm_os_t)layer, info))
+				continue;
+			subject->masks += info->type == PFM_ATTR_UMASK;
+			subject->has_aliases |= info->equiv != NULL;
+			assert_true(++subject->count < MAX_ATTRIBUTES);
+		}
+	}
+}
+
+static size_t count_parts(const char *text)
+{
+	size_t count = 0;
+
+	for (; (text = strpbrk(text, ":.")); text++)
+		count++;
+	return count;
+}
+
+static void add_attribute(char *text, size_t size, const struct subject *subject, struct rng *rng)
+{
+	static const char *const switches[] = { "",   "",   "",	  "=1", "=1",  "=0",
+						"=y", "=F", "=2", "=",	"=yes" };
+	static const char *const numbers[] = { "=1",	"=1",	"=2",	"=3",	  "=0", "=010",
+					       "=0x10", "=255", "=256", "=70000", "",	"=x" };
+	static const char *const strays[] = { "nonsense", "", "0x4", "0x1ff", "u", "k", "h" };
+	size_t length = strlen(text);
+	bool is_mask = subject->masks && rng_one_in(rng, 2);
+	size_t choices = is_mask ? subject->masks : subject->count - subject->masks;
+
+	if (!choices || rng_one_in(rng, 12)) {
+		snprintf(text + length, size - length, ":%s", RNG_PICK(rng, strays));
+		return;
+	}
+	const pfm_event_attr_info_t *info =
+		&subject->attributes[(is_mask ? 0 : subject->masks) + rng_below(rng, choices)];
+
+	const char *before = text + strlen(subject->name);
+
+	/* libpfm4 mistakes an attribute's third use, also through aliases; see the errata. */
+	if (count_parts(before) > 1 &&
+	    (info->equiv || strstr(before, info->name) || (is_mask && subject->has_aliases)))
+		return;
+	snprintf(text + length, size - length, "%c%s%s", rng_one_in(rng, 8) ? '.' : ':', info->name,
+		 is_mask			   ? (rng_one_in(rng, 40) ? "=1" : "")
+		 : info->type == PFM_ATTR_MOD_BOOL ? RNG_PICK(rng, switches)
+						   : RNG_PICK(rng, numbers));
+}
+
+static void compare_event(const char *pmu, int index, struct rng *rng, size_t rounds)
+{
+	static struct subject subject;
+	pfm_event_info_t event = { 0 };
+	char text[1500];
+
+	assert_int_equal(theirs.get_event_info(index, PFM_OS_NONE, &event), 0);
+	snprintf(subject.name, sizeof(subject.name), "%s::%s", pmu, event.name);
+	compare_records(index, &subject);
+	compare_encodings(subject.name, PFM_PLM0 | PFM_PLM3);
+	for (size_t i = 0; i < subject.masks; i++) {
+		snprintf(text, sizeof(text), "%s:%s", subject.name, subject.attributes[i].name);
+		compare_encodings(text, PFM_PLM3);
+	}
+	while (rounds--) {
+		snprintf(text, sizeof(text), "%s", subject.name);
+		for (size_t count = 1 + rng_below(rng, 4); count; count--)
+			add_attribute(text, sizeof(text), &subject, rng);
+		compare_encodings(text, (int)rng_below(rng, 32));
+	}
+}
+
+/* The boxes of an uncore PMU share one table, so a quick run takes only the first of them whole. */
+static bool is_a_repeat(const pfm_pmu_info_t *pmu, const pfm_pmu_info_t *previous)
+{
+	return previous->name && pmu->type == PFM_PMU_TYPE_UNCORE &&
+	       pmu->nevents == previous->nevents &&
+	       strncmp(pmu->name, previous->name, strlen(pmu->name) - 2) == 0 && test_rounds(1, 0);
+}
+
+TEST(every_pmu_event_and_attribute_agrees)
+{
+	struct rng rng = rng_seeded(4);
+	pfm_pmu_info_t previous = { 0 };
+
+	for (int id = -1; id < PFM_PMU_MAX; id++) {
+		pfm_pmu_info_t pmu = { 0 };
+		char text[32];
+
+		answer_pmu(&ours, id, &mine);
+		answer_pmu(&theirs, id, &other);
+		snprintf(text, sizeof(text), "PMU %d", id);
+		compare(text, 0);
+		if (theirs.get_pmu_info((pfm_pmu_t)id, &pmu))
+			continue;
+		for (int index = pmu.first_event; index != -1;
+		     index = theirs.get_event_next(index)) {
+			compare_event(pmu.name, index, &rng, test_rounds(6, 30));
+			if (is_a_repeat(&pmu, &previous))
+				break;
+		}
+		previous = pmu;
+	}
+	print_message("# %zu comparisons, %zu differences\n", comparisons, differences);
+	assert_true(comparisons > 50000);
+	assert_int_equal(differences, 0);
+}
+
+/* Ours looks for each device in a sysroot, and theirs through the fopen() of peer.c. */
+static void add_devices(struct tree *machine, const char *path)
+{
+	char line[200];
+	char device[64];
+	FILE *table = fopen(path, "re");
+
+	while (table && fgets(line, sizeof(line), table))
+		if (sscanf(strrchr(line, '\t') ? strrchr(line, '\t') : "", "%63s", device) == 1)
+			tree_add_pmu(machine, device, PEER_DEVICE_TYPE, NULL);
+	if (table)
+		fclose(table);
+}
+
+int main(int argc, char **argv)
+{
+	const struct CMUnitTest tests[] = { cmocka_unit_test(
+		every_pmu_event_and_attribute_agrees) };
+	struct tree machine;
+
+	if (argc != 3)
+		return 1;
+	tree_create(&machine);
+	add_devices(&machine, SOURCE_ROOT "/data/libpfm/pmus-x86.tsv");
+	add_devices(&machine, SOURCE_ROOT "/data/libpfm/pmus-arm64.tsv");
+	setenv("TALLY_SYSROOT", machine.root, 1);
+	setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
+	setenv("LIBPFM_FORCE_PMU", "ix86arch", 1);
+	read_errata();
+	ours = peer_load(argv[1]);
+	theirs = peer_load(argv[2]);
+	if (ours.initialize == theirs.initialize || ours.initialize() || theirs.initialize())
+		return 1;
+	int failures = cmocka_run_group_tests(tests, NULL, NULL);
+
+	tree_remove(&machine);
+	return failures;
+}
