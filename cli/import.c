@@ -6,7 +6,6 @@
 
 #include "base/embed.h"
 #include "data/bundle.h"
-#include "host/pack.h"
 #include "import/compile.h"
 #include "import/readers.h"
 #include "import/stack.h"
@@ -46,11 +45,8 @@ static int compile_source(struct cli *cli, const char *from, struct compiler *co
 static int read_layers(struct cli *cli, const char *path, struct list *layers)
 {
 	struct tally_error refusal = TALLY_ERROR_INIT;
-	struct span bytes;
 
-	if (access(path, F_OK) != 0 ||
-	    (pack_map(path, &bytes, &refusal) == 0 &&
-	     layers_open(bytes, true, &cli->arena, layers, &refusal) == 0))
+	if (stack_read(&cli->arena, path, layers, &refusal) == 0)
 		return 0;
 	error_set(&cli->err, TALLY_ERR_FILE, "cannot add to the pack %s: %s", path,
 		  refusal.message);
@@ -95,7 +91,7 @@ static int run(struct cli *cli)
 		return cli_fail_usage(cli, "name a folder or an archive", "no source is given");
 	if (path)
 		return import(cli, path, false);
-	if (!pack_name_users(&users))
+	if (!stack_users_path(&users))
 		return cli_fail_usage(cli, "set HOME, or name the pack with -o",
 				      "there is no data folder to install the pack in");
 	return import(cli, buffer, !cli_flag(cli, "fresh"));

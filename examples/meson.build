@@ -1,3 +1,4 @@
+# check-event.c is built by tests/pfm4, with each set of headers.
 examples = []
 foreach name : ['count-loop', 'plan-events']
   examples += executable(name, name + '.c', dependencies: libtally_dep)

@@ -1,6 +1,25 @@
 #include "import/stack.h"
 
+#include <unistd.h>
+
+#include "host/pack.h"
 #include "import/memory.h"
+
+int stack_read(struct arena *arena, const char *path, struct list *layers, struct tally_error *err)
+{
+	struct span bytes;
+
+	if (access(path, F_OK) != 0)
+		return 0;
+	int status = pack_map(path, &bytes, err);
+
+	return status ? status : layers_open(bytes, true, arena, layers, err);
+}
+
+bool stack_users_path(struct text *path)
+{
+	return pack_name_users(path);
+}
 
 static const char *cpu_name_at(const struct image *image, uint32_t index)
 {

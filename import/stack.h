@@ -2,6 +2,7 @@
 #ifndef TALLY_IMPORT_STACK_H
 #define TALLY_IMPORT_STACK_H
 
+#include "base/text.h"
 #include "catalog/layers.h"
 
 /*
@@ -9,6 +10,12 @@
  * new one comes from the same kind of source and has all of its CPUs.
  */
 void stack_push(struct arena *arena, struct list *layers, const struct image *image);
+
+/* The layers of the pack at `path`; none if there is no such file. */
+int stack_read(struct arena *arena, const char *path, struct list *layers, struct tally_error *err);
+
+/* Where this user's pack belongs; false if there is no data folder. */
+bool stack_users_path(struct text *path);
 
 /* The pack's bytes. */
 int stack_write(struct arena *arena, const struct list *layers, struct span *pack,

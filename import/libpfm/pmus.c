@@ -124,7 +124,7 @@ static bool add_matches(struct vocabulary *vocabulary, const struct statement *s
 	for (uint16_t i = 0; i < vocabulary->pmus.count && host->count < PFM_ID_LIMIT; i++) {
 		struct pfm_pmu *pmu = vocabulary->pmus.items[i];
 
-		if (fnmatch(pattern, text_at(vocabulary, pmu->name), 0) != 0)
+		if (!pmu->builds || fnmatch(pattern, text_at(vocabulary, pmu->name), 0) != 0)
 			continue;
 		matched = true;
 		if (statement_is(statement, "model")) {
@@ -140,6 +140,37 @@ static bool add_matches(struct vocabulary *vocabulary, const struct statement *s
 	return matched;
 }
 
+/* Gives the PMU that was added last another table, on this host alone. */
+static int take_variant(struct vocabulary *vocabulary, const struct statement *statement,
+			struct host_recipe *host, struct tally_error *err)
+{
+	struct arena *arena = vocabulary->compiler->arena;
+	struct pfm_pmu *variant = make(arena, struct pfm_pmu);
+
+	if (!host->count)
+		return fail_statement(statement, err);
+	*variant = *(const struct pfm_pmu *)vocabulary->pmus.items[host->pmus[host->count - 1] - 1];
+	variant->builds = 0;
+	append(arena, &vocabulary->pmus, variant);
+	host->pmus[host->count - 1] = (image_slot)vocabulary->pmus.count;
+	return read_table(vocabulary, span_of(statement->value), variant, err);
+}
+
+static int read_host_line(struct vocabulary *vocabulary, const struct statement *statement,
+			  struct span cpu, struct host_recipe *host, struct tally_error *err)
+{
+	struct span words = span_of(statement->value);
+	struct span word;
+
+	if (statement_is(statement, "table"))
+		return take_variant(vocabulary, statement, host, err);
+	while (span_word(&words, &word))
+		if (!words_have("pmus devices model", ' ', statement->keyword) ||
+		    !add_matches(vocabulary, statement, word, cpu, host))
+			return fail_statement(statement, err);
+	return 0;
+}
+
 static int write_host(struct vocabulary *vocabulary, const struct stanza *stanza, struct span cpu,
 		      struct tally_error *err)
 {
@@ -152,13 +183,10 @@ static int write_host(struct vocabulary *vocabulary, const struct stanza *stanza
 	if (!is_known)
 		return fail_line(&stanza->head.line, err, "there is no CPU %.*s", SPAN_ARGS(cpu));
 	EACH(const struct statement, statement, &stanza->body) {
-		struct span words = span_of(statement->value);
-		struct span word;
+		int status = read_host_line(vocabulary, statement, cpu, &host, err);
 
-		while (span_word(&words, &word))
-			if (!words_have("pmus devices model", ' ', statement->keyword) ||
-			    !add_matches(vocabulary, statement, word, cpu, &host))
-				return fail_statement(statement, err);
+		if (status)
+			return status;
 	}
 	struct pfm_host record = {
 		builder_span(builder, cpu),
@@ -194,10 +222,13 @@ static void write_pmus(struct vocabulary *vocabulary)
 
 	EACH(const struct pfm_pmu, pmu, &vocabulary->pmus) {
 		uint32_t slot = name_hash(span_of(text_at(vocabulary, pmu->name)));
+		uint32_t position = builder_add(builder, SECTION_PFM_PMUS, pmu);
 
+		if (!pmu->builds) /* a variant, which only its host finds */
+			continue;
 		while (slots[PFM_FIRST_NAME_SLOT + slot % PFM_NAME_SLOTS])
 			slot++;
-		slots[pmu->id] = (image_slot)(1 + builder_add(builder, SECTION_PFM_PMUS, pmu));
+		slots[pmu->id] = (image_slot)(1 + position);
 		slots[PFM_FIRST_NAME_SLOT + slot % PFM_NAME_SLOTS] = slots[pmu->id];
 	}
 }

@@ -91,9 +91,7 @@ static void read_style_head(struct row *row, struct pfm_style *style)
 
 	style->type = row->column[STYLE_TYPE].length ? (int32_t)row_hex(row, STYLE_TYPE)
 						     : PFM_DEVICE_TYPE;
-	style->packing = span_is(packing, "halves")    ? PFM_HALVES
-			 : span_is(packing, "filters") ? PFM_FILTERS
-						       : PFM_APART;
+	style->packing = span_is(packing, "halves") ? PFM_HALVES : PFM_APART;
 	style->flip = row_hex(row, STYLE_FLIP);
 	row_hexes(row, row->column[STYLE_LEVELS], style->level_bits);
 	style->raw_word = (uint8_t)(row_hex(row, STYLE_WORD) % PFM_WORDS);

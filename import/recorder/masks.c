@@ -123,6 +123,11 @@ static void displace_defaults(struct study *study, struct choice choice, uint32_
 	}
 }
 
+static bool joins(struct study *study, const struct mask *needy, const struct mask *other)
+{
+	return needy->status && !ask(study, "%s:%s", needy->witness, other->info.name).status;
+}
+
 static void try_pair(struct study *study, int first, int second)
 {
 	const struct mask *a = &study->masks[first];
@@ -137,6 +142,9 @@ static void try_pair(struct study *study, int first, int second)
 	if (!answer.status && a->is_settled && b->is_settled &&
 	    (a->words.value[0] | b->words.value[0]) & 0xff00 & ~answer.words.value[0])
 		answer.status = PFM_ERR_FEATCOMB;
+	/* Two that are refused for want of a third may still go together. */
+	if (answer.status == PFM_ERR_FEATCOMB && (joins(study, a, b) || joins(study, b, a)))
+		answer.status = PFM_ERR_UMASK;
 	study->pairs[first][second] = (signed char)answer.status;
 	if (answer.status)
 		return;

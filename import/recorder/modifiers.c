@@ -1,5 +1,6 @@
 /* Each modifier's field and range, and what each mask makes of it. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "study.h"
@@ -125,6 +126,30 @@ static void measure_with(struct study *study, const struct mask *mask, struct mo
 				  memcmp(&attr[0], &attr[1], sizeof(attr[0])) == 0;
 }
 
+/* Where every mask fixes or ignores it, the field is what varies with the value in their texts. */
+static void measure_fixed(struct study *study, struct modifier *modifier)
+{
+	struct words common = { 0 };
+	uint64_t any = 0;
+
+	for (int i = 0; i < study->mask_count; i++) {
+		struct answer answer = ask(study, "%s", study->masks[i].witness);
+		const char *shown = spelling_find(answer.spelling, modifier->info.name, '=');
+
+		if (answer.status || !shown || !strtoull(strchr(shown, '=') + 1, NULL, 10))
+			continue;
+		words_narrow(&common, &answer.words);
+		any |= answer.words.value[1];
+	}
+	any &= ~common.value[1];
+	if (!any)
+		return;
+	/* Other fields may vary too, further up. */
+	modifier->field = any & ~(any + (any & -any));
+	modifier->word = 1;
+	modifier->most = (uint32_t)(modifier->field >> __builtin_ctzll(any));
+}
+
 /* A mask may fix or ignore a modifier, so the one that shows the most of it is believed. */
 static void measure(struct study *study, struct modifier *modifier)
 {
@@ -143,6 +168,8 @@ static void measure(struct study *study, struct modifier *modifier)
 		      (!trial.field && trial.most < modifier->most))))
 			*modifier = trial;
 	}
+	if (!modifier->field && modifier->info.type == PFM_ATTR_MOD_INTEGER)
+		measure_fixed(study, modifier);
 }
 
 /* One letter of a class's rules; see data/libpfm/README.md. */
@@ -159,7 +186,10 @@ static char find_rule(struct study *study, const struct mask *mask, const struct
 	struct answer answer = ask_value(study, mask, modifier, other);
 
 	if (answer.status == PFM_ERR_ATTR_SET)
-		return ask_value(study, mask, modifier, preset).status ? 'l' : 'f';
+		return ask(study, "%s:%s=%" PRIu64, mask->witness, modifier->info.name, preset)
+				       .status
+			       ? 'l'
+			       : 'f';
 	if (answer.status)
 		return 'x';
 	uint64_t result = field_value(modifier, &answer.words);

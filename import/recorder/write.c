@@ -79,8 +79,6 @@ static void write_packing(FILE *file, const struct study *study)
 	if (raw.count == 2 && attr.config1 == UNTOUCHED) {
 		packing = "halves";
 		raw.value[0] = raw.value[0] << 32 | raw.value[1];
-	} else if (raw.count == 3 && attr.config2 == UNTOUCHED) {
-		packing = "filters";
 	}
 	fprintf(file, attr.type == PEER_DEVICE_TYPE ? "\t-" : "\t%x", attr.type);
 	fprintf(file, "\t%s\t%" PRIx64, packing, raw.value[0] ^ (uint64_t)attr.config);

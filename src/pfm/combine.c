@@ -206,7 +206,7 @@ unsigned int pfm_pack(const struct pfm_style *style, uint64_t words[PFM_WORDS], 
 		words[0] = words[0] << 32 | words[1];
 		words[1] = 0;
 		count = 1;
-	} else if (style->packing == PFM_FILTERS && count > 2) {
+	} else if (count > 2) {
 		words[1] |= words[2] << 32;
 		words[2] = 0;
 		count = 2;

@@ -58,9 +58,8 @@ struct pfm_host {
 };
 
 enum pfm_packing {
-	PFM_APART,   /* a register in each of config, config1 and config2 */
-	PFM_FILTERS, /* the second and third are the halves of config1 */
-	PFM_HALVES,  /* the first and second are the halves of config */
+	PFM_APART,  /* the first register is config; a third is the upper half of config1 */
+	PFM_HALVES, /* the first and second are the halves of config */
 };
 
 #define PFM_DEVICE_TYPE (-1)

@@ -93,7 +93,7 @@ static int read_tracepoint(struct lookup *lookup, struct span text)
 		struct span own = span_skip(whole, system.length + 1);
 
 		if (span_equal(own, name) &&
-		    scope->tracepoint(scope, span_of(found->name), own, &entry, NULL) > 0) {
+		    scope->tracepoint(scope, pfm_first_part(whole), own, &entry, NULL) > 0) {
 			int status = read_outsider(lookup, whole, entry.config,
 						   span_skip(text, whole.length));
 

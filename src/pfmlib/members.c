@@ -73,11 +73,24 @@ int member_type(struct tallypriv_pfm *pfm, struct member *member)
 	return (int)type;
 }
 
+/* libpfm4 asks CPUID for the architectural PMU, and a machine that has it has a driver for it. */
+static bool has_core_driver(const struct tally_context *context)
+{
+	int64_t type;
+
+	return context->is_named ||
+	       !host_read_number(&context->host, &type, SYSFS_DEVICES "/cpu/type") ||
+	       !host_read_number(&context->host, &type, SYSFS_DEVICES "/cpu_core/type");
+}
+
 bool member_is_present(struct tallypriv_pfm *pfm, struct member *member)
 {
-	return member->is_present &&
-	       (pfm->is_forced || !(member->record->flags & PFM_PMU_NEEDS_DEVICE) ||
-		member_type(pfm, member) != TYPE_ABSENT);
+	if (!member->is_present || pfm->is_forced)
+		return member->is_present;
+	if (member->record->flags & PFM_PMU_FALLBACK)
+		return has_core_driver(pfm->context);
+	return !(member->record->flags & PFM_PMU_NEEDS_DEVICE) ||
+	       member_type(pfm, member) != TYPE_ABSENT;
 }
 
 static bool is_disabled(const char *name, const char *list)
@@ -178,8 +191,9 @@ static int add_host(struct tallypriv_pfm *pfm)
 
 	for (uint32_t i = 0; i < host->pmus.count && pfm->member_count < MAX_MEMBERS - 2; i++) {
 		const struct pfm_pmu *record = pfm_host_pmu(&pfm->tables, host, i);
+		bool is_spare = record->flags & PFM_PMU_FALLBACK && pfm->member_count;
 
-		add_member(pfm, record, record->flags & PFM_PMU_FALLBACK ? "" : cpu, false);
+		add_member(pfm, record, is_spare ? "" : cpu, false);
 	}
 	add_member(pfm, record_by_id(&pfm->tables, PFM_ID_PERF), "", false);
 	add_member(pfm, record_by_id(&pfm->tables, PFM_ID_PERF_RAW), "", false);

@@ -32,8 +32,6 @@ TEST(meanings)
 	struct tsv *cases = tsv_open("tests/cases/grammar.tsv");
 
 	while (tsv_next(cases)) {
-		if (!tsv_is(cases, "vocabulary", "vendor"))
-			continue;
 		struct tally_context *context = open_context(tsv_text(cases, "cpu"), NULL);
 
 		check_meaning(cases, context);

@@ -12,6 +12,7 @@ seed_pack = custom_target('seed-pack',
 
 fuzz_targets = {
   'event-text': {},
+  'libpfm-text': {},
   'metrics': {},
   'import': {'dependencies': import_dep},
   'pack': {

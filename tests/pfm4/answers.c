@@ -72,7 +72,7 @@ static void answer_perf(const struct peer *peer, const char *text, int layer, in
 	pfm_perf_encode_arg_t arg = { &attr, &spelling, .cpu = 99 };
 	uint64_t words[sizeof(attr) / sizeof(uint64_t)];
 
-	memset(&attr, 0x11, sizeof(attr));
+	memset(&attr, UNTOUCHED & 0xff, sizeof(attr));
 	attr.size = sizeof(attr);
 	attr.sample_period = attr.precise_ip = 0;
 	if (failed(answer, peer->get_os_event_encoding(text, levels, (pfm_os_t)layer, &arg)))

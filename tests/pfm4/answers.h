@@ -4,6 +4,9 @@
 
 #include "import/recorder/peer.h"
 
+/* What a word of perf_event_attr holds if the library has not written it. */
+#define UNTOUCHED UINT64_C(0x1111111111111111)
+
 struct answer {
 	int status;
 	char text[3000];

@@ -1,81 +1,19 @@
-/* differential OURS THEIRS: two builds of libpfm4 must differ only as data/libpfm/errata.tsv says.
- */
-#include <fnmatch.h>
-
-#include "answers.h"
+/* differential OURS THEIRS: two builds of libpfm4 differ only as the errata say. */
+#include "errata.h"
 #include "support/test.h"
 
 #define MAX_SHOWN 40
-#define MAX_ERRATA 100
 #define MAX_ATTRIBUTES 600
 
 static struct peer ours, theirs;
 static struct answer mine, other;
 static size_t comparisons, differences;
 
-static struct erratum {
-	char pmus[200], text[100];
-	size_t uses;
-} errata[MAX_ERRATA];
-static size_t erratum_count;
-
-static void read_errata(void)
-{
-	struct tsv *table = tsv_open("data/libpfm/errata.tsv");
-
-	while (tsv_next(table) && erratum_count < MAX_ERRATA) {
-		struct erratum *erratum = &errata[erratum_count];
-
-		snprintf(erratum->pmus, sizeof(erratum->pmus), ",%s,", tsv_text(table, "pmus"));
-		snprintf(erratum->text, sizeof(erratum->text), "*::%s*", tsv_text(table, "text"));
-		for (char *colon = erratum->text + 3;
-		     tsv_is(table, "kind", "encoding") && (colon = strchr(colon, ':'));)
-			*colon = '*';
-		erratum_count += !tsv_is(table, "text", "-");
-	}
-	tsv_close(table);
-}
-
-/* The canonical text tells of aliases and default masks. */
-static bool is_erratum(const char *text)
-{
-	char pmu[64];
-
-	snprintf(pmu, sizeof(pmu), ",%.*s,", (int)strcspn(text, ":"), text);
-	for (struct erratum *erratum = errata; erratum < errata + erratum_count; erratum++) {
-		if ((strcmp(erratum->pmus, ",*,") != 0 && !strcasestr(erratum->pmus, pmu)) ||
-		    (fnmatch(erratum->text, text, FNM_CASEFOLD) &&
-		     fnmatch(erratum->text, other.text, 0)))
-			continue;
-		erratum->uses++;
-		return true;
-	}
-	return false;
-}
-
-/* Where libpfm4 prints a rate twice and a Pentium 4's levels twice; see the errata. */
-static void drop_doubles(char *text)
-{
-	static const char *const rates[] = { ":period=", ":freq=" };
-	char *found = strstr(text, "netburst") && strstr(text, ":mh=") ? strstr(text, ":k=") : NULL;
-
-	if (found)
-		memmove(found, found + 8, strlen(found + 8) + 1);
-	for (size_t i = 0; i < 2; i++) {
-		found = strstr(text, rates[i]);
-		const char *next = found ? strchrnul(found + 1, ':') : NULL;
-
-		if (found)
-			memmove(found, next, strlen(next) + 1);
-	}
-}
-
 static void compare(const char *text, int layer)
 {
-	drop_doubles(mine.text);
-	drop_doubles(other.text);
+	errata_mend(text, &mine, &other);
 	comparisons++;
-	if (strcmp(mine.text, other.text) == 0 || is_erratum(text))
+	if (strcmp(mine.text, other.text) == 0 || errata_allow(text, &mine, &other))
 		return;
 	if (differences++ < MAX_SHOWN || getenv("TEST_SHOW_ALL"))
 		print_message("# %s, layer %d\n#   ours   %s\n#   theirs %s\n", text, layer,
@@ -89,6 +27,20 @@ static void compare_encodings(const char *text, int levels)
 		answer_encoding(&theirs, text, layer, levels, &other);
 		compare(text, layer);
 	}
+}
+
+/* A canonical text has every modifier at once. */
+static void compare_canonical(const char *text)
+{
+	char canonical[sizeof(other.text)];
+
+	answer_encoding(&theirs, text, PFM_OS_NONE, PFM_PLM3, &other);
+	if (other.status)
+		return;
+	snprintf(canonical, sizeof(canonical), "%s", strrchr(other.text, ' ') + 1);
+	answer_encoding(&ours, canonical, PFM_OS_NONE, PFM_PLM3, &mine);
+	answer_encoding(&theirs, canonical, PFM_OS_NONE, PFM_PLM3, &other);
+	compare(canonical, PFM_OS_NONE);
 }
 
 /* An event, with the attributes of the last layer and the levels of the first. */
@@ -180,6 +132,7 @@ static void compare_event(const char *pmu, int index, struct rng *rng, size_t ro
 	for (size_t i = 0; i < subject.masks; i++) {
 		snprintf(text, sizeof(text), "%s:%s", subject.name, subject.attributes[i].name);
 		compare_encodings(text, PFM_PLM3);
+		compare_canonical(text);
 	}
 	while (rounds--) {
 		snprintf(text, sizeof(text), "%s", subject.name);
@@ -253,7 +206,7 @@ int main(int argc, char **argv)
 	setenv("TALLY_SYSROOT", machine.root, 1);
 	setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
 	setenv("LIBPFM_FORCE_PMU", "ix86arch", 1);
-	read_errata();
+	errata_read();
 	ours = peer_load(argv[1]);
 	theirs = peer_load(argv[2]);
 	if (ours.initialize == theirs.initialize || ours.initialize() || theirs.initialize())

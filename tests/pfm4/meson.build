@@ -1,9 +1,51 @@
 debians_libpfm = run_command(cc.cmd_array(), '-print-file-name=libpfm.so.4', check: true).stdout().strip()
 
-differential = executable('differential', 'differential.c', 'answers.c', '../../import/recorder/peer.c',
-  include_directories: private_headers,
-  dependencies: [test_dep, system_deps],
-  export_dynamic: true,
+comparing = {}
+foreach name : ['differential', 'later']
+  comparing += {
+    name: executable(name, name + '.c', 'answers.c', 'errata.c', '../../import/recorder/peer.c',
+      include_directories: private_headers,
+      dependencies: [test_dep, system_deps],
+      export_dynamic: true,
+    ),
+  }
+endforeach
+test('pfm4/differential', comparing['differential'], args: [pfm4, debians_libpfm], timeout: 60)
+test('pfm4/guest-differential', guest,
+  args: [
+    '--with', meson.project_source_root() / 'data/libpfm',
+    comparing['differential'], pfm4, '/usr/lib/aarch64-linux-gnu/libpfm.so.4',
+  ],
+  suite: 'guest',
+  timeout: 60,
 )
-test('pfm4/differential', differential, args: [pfm4, debians_libpfm], timeout: 60)
-test('pfm4/guest-differential', guest, args: [differential, pfm4, 'libpfm.so.4'], suite: 'guest', timeout: 60)
+
+test('pfm4/vendors', executable('vendors', 'vendors.c', dependencies: [test_dep, pfm4_dep, libtally_dep]))
+test('pfm4/faults', executable('faults', 'faults.c', dependencies: [test_dep, pfm4_dep, system_deps]),
+  suite: 'threads',
+)
+
+# These load the drop-in into programs that have no sanitizer.
+if host_machine.cpu_family() == 'x86_64'
+  test('pfm4/later', comparing['later'],
+    args: [pfm4, debians_libpfm, test_cache / 'conda-papi/lib/libpfm.so.4'],
+    suite: 'plain',
+  )
+endif
+test('pfm4/headers', find_program('headers.sh'), suite: 'plain')
+test('pfm4/clients', find_program('clients.sh'), suite: 'plain', timeout: 60)
+
+# Linked with the system's library and no run path, so that only LD_LIBRARY_PATH selects ours.
+check_event = []
+foreach name, headers : {'check-event': [], 'check-event-ours': pfm4_headers}
+  check_event += executable(name, '../../examples/check-event.c',
+    include_directories: headers,
+    dependencies: cc.find_library('pfm'),
+  )
+endforeach
+test('pfm4/example', find_program('example.sh'), args: check_event, suite: 'plain')
+test('pfm4/guest-example', guest, args: [files('example.sh'), check_event], suite: 'guest')
+test('pfm4/guest-example-user', guest, args: ['--user', files('example.sh'), check_event], suite: 'guest')
+
+# headers.sh builds it; this tells clang-tidy how.
+executable('layout', 'layout.c', include_directories: pfm4_headers, build_by_default: false)

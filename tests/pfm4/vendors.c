@@ -1,0 +1,136 @@
+/* The drop-in takes every name of a vendor's, and gives it the vendor's meaning. */
+#include <fnmatch.h>
+
+#include "client.h"
+#include "support/library.h"
+
+static bool is_one_of(const char *patterns, const char *text)
+{
+	char pattern[300];
+
+	snprintf(pattern, sizeof(pattern), "@(%s)", patterns);
+	return fnmatch(pattern, text, FNM_EXTMATCH) == 0;
+}
+
+static bool has_two_codes(const char *cpu, const char *name)
+{
+	struct tsv *table = tsv_open("tests/pfm4/two-codes.tsv");
+	bool found = false;
+
+	while (!found && tsv_next(table))
+		found = is_one_of(tsv_text(table, "cpus"), cpu) &&
+			is_one_of(tsv_text(table, "events"), name);
+	tsv_close(table);
+	return found;
+}
+
+static bool agrees(const char *cpu, const char *prefix, const char *name,
+		   const struct tally_encoding *wanted)
+{
+	struct perf_event_attr attr;
+	char text[300];
+
+	snprintf(text, sizeof(text), "%s%s", prefix, name);
+	int status = encode(text, &attr, NULL);
+
+	if (!status && ((attr.config == wanted->config[0] && attr.config1 == wanted->config[1]) ||
+			has_two_codes(cpu, name)))
+		return true;
+	print_message("# %s %s: status %d, %llx/%llx for %" PRIx64 "/%" PRIx64 "\n", cpu, text,
+		      status, attr.config, attr.config1, wanted->config[0], wanted->config[1]);
+	return false;
+}
+
+static const char *core_of(const struct tally_catalog *catalog)
+{
+	for (const struct tally_pmu *const *pmu = catalog->pmus; *pmu; pmu++)
+		if ((*pmu)->kind == TALLY_PMU_CORE)
+			return (*pmu)->name;
+	return "";
+}
+
+/* Returns how many names it compared. */
+static size_t compare_cpu(const char *cpu, const char *core, const char *prefix, size_t *wrong)
+{
+	struct tally_context *context = open_context(cpu, NULL);
+	const struct tally_catalog *catalog =
+		list_catalog(context, TALLY_LIST_PMUS | TALLY_LIST_EVENTS);
+	size_t count = 0;
+	char text[300];
+
+	core = core ? core : core_of(catalog);
+	restart(cpu, NULL);
+	for (const struct tally_entry *const *entry = catalog->entries; *entry; entry++) {
+		if (strcmp((*entry)->pmu, core) != 0 || (*entry)->refusal)
+			continue;
+		snprintf(text, sizeof(text), "%s/%s/", core, (*entry)->name);
+		struct tally_events *events = make_events(context, text);
+
+		if (!first_encoding(events)->obstacle) {
+			*wrong += !agrees(cpu, prefix, (*entry)->name, first_encoding(events));
+			count++;
+		}
+		tally_events_free(events);
+	}
+	tally_catalog_free(catalog);
+	tally_context_close(context);
+	return count;
+}
+
+TEST(on_every_cpu_with_one_kind_of_core)
+{
+	struct tally_context *context = open_context("spr", NULL);
+	const struct tally_catalog *catalog = list_catalog(context, TALLY_LIST_CPUS);
+	size_t count = 0, wrong = 0;
+
+	for (const struct tally_cpu *const *cpu = catalog->cpus; *cpu; cpu++) {
+		struct tally_context *own = open_context((*cpu)->name, NULL);
+		const struct tally_catalog *pmus = list_catalog(own, TALLY_LIST_PMUS);
+
+		if (strncmp(core_of(pmus), "cpu_", 4) != 0 || strcmp(core_of(pmus), "cpu_cf") == 0)
+			count += compare_cpu((*cpu)->name, NULL, "", &wrong);
+		tally_catalog_free(pmus);
+		tally_context_close(own);
+	}
+	tally_catalog_free(catalog);
+	tally_context_close(context);
+	assert_true(count > 15000);
+	assert_int_equal(wrong, 0);
+}
+
+TEST(on_both_kinds_of_a_hybrid)
+{
+	struct tree machine;
+	size_t wrong = 0;
+
+	tree_create(&machine);
+	tree_add_x86_cpus(&machine, "GenuineIntel", 6, 0x97, 2);
+	tree_add_pmu(&machine, "cpu_core", 4, "cpus 0", NULL);
+	tree_add_pmu(&machine, "cpu_atom", 10, "cpus 1", NULL);
+	setenv("TALLY_SYSROOT", machine.root, 1);
+	assert_true(compare_cpu("alderlake", "cpu_core", "adl_glc::", &wrong) > 250);
+	assert_true(compare_cpu("alderlake", "cpu_atom", "adl_grt::", &wrong) > 100);
+	assert_true(compare_cpu("meteorlake", "cpu_atom", "meteorlake_cpu_atom::", &wrong) > 100);
+	unsetenv("TALLY_SYSROOT");
+	tree_remove(&machine);
+	assert_int_equal(wrong, 0);
+}
+
+TEST(intel_has_402_for_sapphire_rapids)
+{
+	size_t wrong = 0;
+
+	assert_true(compare_cpu("sapphirerapids", NULL, "spr::", &wrong) >= 402);
+	assert_int_equal(wrong, 0);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(on_every_cpu_with_one_kind_of_core),
+		cmocka_unit_test(on_both_kinds_of_a_hybrid),
+		cmocka_unit_test(intel_has_402_for_sapphire_rapids),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
