@@ -234,7 +234,7 @@ static int run(struct cli *cli)
 	if (cli->json && !status)
 		print_json(cli, events, &subjects);
 	EACH(const struct subject, subject, &subjects) {
-		if (!cli->json && subject != subjects.items[0])
+		if (!cli->json && subject_at != list_items(&subjects))
 			putchar('\n');
 		if (!cli->json)
 			print_text(cli, subject);

@@ -17,7 +17,9 @@ void append(struct arena *arena, struct list *list, const void *item);
 void sort(struct list *list, int (*compare)(const void *, const void *));
 
 /* Runs a statement with `item`, a pointer to `type`, set to each of a list's in turn. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name. */
 #define EACH(type, item, list)                                                                     \
 	for (type *const *item##_at = list_items(list), *item; (item = *item##_at); item##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -84,7 +84,9 @@ static void group_rows(struct reader *reader, const struct list *all)
 			append(arena, &groups, make(arena, struct list));
 			*position = groups.count;
 		}
-		append(arena, groups.items[*position - 1], row);
+		struct list *const *so_far = list_items(&groups);
+
+		append(arena, so_far[*position - 1], row);
 	}
 	EACH(const struct list, rows, &groups) {
 		const char *pattern = ((const struct map_row *)rows->items[0])->pattern;

@@ -13,6 +13,7 @@ struct tree {
 	struct table table;
 };
 
+/* NOLINTBEGIN(clang-analyzer-core.NullDereference): no outcome equals a null bottleneck. */
 static bool is_child(const struct outcome *outcome, const struct outcome *parent)
 {
 	return outcome->metric->parent &&
@@ -85,6 +86,8 @@ static void add_row(struct tree *tree, const struct outcome *outcome, int depth,
 		     is_bottleneck ? "<- bottleneck" : "", is_bottleneck && remark[0] ? ", " : "",
 		     remark);
 }
+
+/* NOLINTEND(clang-analyzer-core.NullDereference) */
 
 static void add_branch(struct tree *tree, size_t index, int depth, const struct outcome *bottleneck)
 {

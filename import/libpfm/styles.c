@@ -76,9 +76,9 @@ static void list_attributes(struct pfm_style *style, const struct pfm_modifier *
 		for (uint8_t i = 0; i < count; i++)
 			if (layer == PFM_LAYER_RAW || !(modifiers[i].flags & PFM_RAW_ONLY))
 				*next++ = i;
-		for (uint8_t i = 0; i < PFM_SETTINGS; i++)
+		for (int i = 0; i < PFM_SETTINGS; i++)
 			if (style->settings[layer] >> i & 1)
-				*next++ = PFM_MAX_MODIFIERS + i;
+				*next++ = (uint8_t)(PFM_MAX_MODIFIERS + i);
 		style->attribute_count[layer] = (uint8_t)(next - style->attributes[layer]);
 	}
 }

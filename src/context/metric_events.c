@@ -94,7 +94,8 @@ static bool write_view(struct metric *metric, const size_t *indexes, struct aren
 	if (!scaled)
 		return false;
 	/* With this end, it can serve as a bundle. */
-	memcpy(events, indexes, view->event_count * sizeof(*events));
+	for (size_t i = 0; indexes && i < view->event_count; i++)
+		events[i] = indexes[i];
 	events[view->event_count] = TALLY_NO_INDEX;
 	view->events = events;
 	view->weights = formula_weights(scaled, weights, view->event_count) ? weights : NULL;

@@ -110,7 +110,7 @@ static const char *pmu_to_name(const struct scope *scope, const struct encoding 
 
 	if (is_part)
 		return first->view.pmu;
-	if (first->generic && is_hidden_by_core(first))
+	if (first->generic && first->entry.name && is_hidden_by_core(first))
 		return first->is_cache ? "hw_cache" : "hardware";
 	if (!first->pmu_given || (is_core && !scope->cores[1] && !nameless))
 		return NULL;

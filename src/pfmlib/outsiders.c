@@ -34,7 +34,7 @@ static struct outsider *add_outsider(struct tallypriv_pfm *pfm, struct list *lis
 {
 	struct outsider *outsider = name ? arena_new(&pfm->arena, struct outsider, 1) : NULL;
 
-	if (!list_push(&pfm->arena, list, outsider))
+	if (!outsider || !list_push(&pfm->arena, list, outsider))
 		return NULL;
 	outsider->name = name;
 	return outsider;

@@ -23,7 +23,7 @@ expect_verdict() {
 		.ok == false and (.hint | contains(\"paranoid=$highest\"))" doctor
 }
 
-tally doctor --json >doctor
+tally doctor --json >checks
 expect_verdict 2 paranoid -e instructions:u
 expect_verdict 1 kernel_level -e instructions:k
 expect_verdict 1 kernel_level -e context-switches
