@@ -25,7 +25,7 @@ size_t count_instances(const struct tally_event *event, size_t first);
 const char *instances_name(struct cli *cli, const struct tally_encoding *encoding, size_t count);
 
 /* probe.c: opens the events on this thread, and closes them. A failure is left in cli->err. */
-int probe_open(struct cli *cli, const struct tally_events *events);
+int probe_open(struct cli *cli, const struct tally_events *events, uint64_t flags);
 
 /* metrics.c. The first writes what a listing tells, into an open object. */
 void metric_write_json(struct json *json, const struct tally_metric *metric);

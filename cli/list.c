@@ -150,11 +150,24 @@ static bool listed_metric_matches(const struct list *patterns, const void *item)
 	return metric_matches(patterns, ((const struct listed_metric *)item)->metric);
 }
 
+/* The widths of terminal from which a metric's lesser columns are shown. */
+#define ROOM_FOR_ORIGIN 80
+#define ROOM_FOR_GROUP 110
+
+static const char *origin_of(const struct tally_metric *metric)
+{
+	if (metric->origin != TALLY_METRIC_BUILTIN)
+		return metric->origin == TALLY_METRIC_VENDOR ? "vendor's" : "yours";
+	if (metric->refusal)
+		return "";
+	return metric->approximation ? "approximate" : "exact";
+}
+
 static void add_metric(struct table *table, const void *item)
 {
 	const struct listed_metric *listed = item;
 	const struct tally_metric *metric = listed->metric;
-	const char *kind = metric->approximation ? "approximate" : "exact";
+	size_t width = terminal_width(stdout);
 
 	table_add(table, metric->refusal ? STYLE_FAINT : STYLE_NAME, metric->name);
 	if (metric->refusal)
@@ -163,12 +176,9 @@ static void add_metric(struct table *table, const void *item)
 		table_add(table, STYLE_PLAIN, "defined");
 	else
 		table_add(table, listed->obstacle ? STYLE_WARNING : STYLE_GOOD,
-			  listed->obstacle ? "defined, not countable" : "countable");
-	table_add(table, STYLE_FAINT,
-		  metric->origin == TALLY_METRIC_BUILTIN  ? (metric->refusal ? "" : kind)
-		  : metric->origin == TALLY_METRIC_VENDOR ? "vendor's"
-							  : "yours");
-	table_add(table, STYLE_FAINT, metric->groups[0] ? metric->groups[0] : "");
+			  listed->obstacle ? "only defined" : "countable");
+	table_add(table, STYLE_FAINT, width >= ROOM_FOR_ORIGIN ? origin_of(metric) : "");
+	table_add(table, STYLE_FAINT, width >= ROOM_FOR_GROUP ? metric->groups[0] : "");
 	table_add(table, STYLE_PLAIN, metric->refusal ? metric->refusal : metric->description);
 }
 
@@ -222,6 +232,14 @@ static void print_table(const struct listing *listing, const struct list *items)
 	table_print(&table, stdout);
 }
 
+static const char *hint_for_no_match(const struct cli *cli)
+{
+	EACH(const char, word, &cli->arguments)
+		if (strcasestr(word, "tracepoint") || strchr(word, ':'))
+			return "tracepoints are listed only where tracefs can be read; see `tally doctor`";
+	return "every word must occur; try fewer or shorter ones, or a pattern such as 'l2*miss*'";
+}
+
 static int show(struct cli *cli, const struct listing *listing, const void *all,
 		const struct tally_cpu *cpu)
 {
@@ -238,9 +256,7 @@ static int show(struct cli *cli, const struct listing *listing, const void *all,
 		return EXIT_DONE;
 	error_set(&cli->err, TALLY_ERR_UNKNOWN, "no %s%s%s match", listing->key,
 		  listing == &cpus ? "" : " of ", listing == &cpus ? "" : cpu->name);
-	error_hint(
-		&cli->err,
-		"every word must occur; try fewer or shorter ones, or a pattern such as 'l2*miss*'");
+	error_hint(&cli->err, "%s", hint_for_no_match(cli));
 	return cli_fail(cli);
 }
 
@@ -249,9 +265,10 @@ static const char *find_obstacle(struct cli *cli, const struct tally_metric *met
 	struct tally_events *needed = NULL;
 	const char *obstacle = metric->refusal;
 
-	if (!obstacle && (tally_events_new(cli->context, &needed, &cli->err) != 0 ||
-			  tally_events_add_metrics(needed, metric->name, &cli->err) != 0 ||
-			  (tally_events_count(needed) && probe_open(cli, needed) != 0)))
+	if (!obstacle &&
+	    (tally_events_new(cli->context, &needed, &cli->err) != 0 ||
+	     tally_events_add_metrics(needed, metric->name, &cli->err) != 0 ||
+	     (tally_events_count(needed) && probe_open(cli, needed, TALLY_COUNT_NARROW) != 0)))
 		obstacle = keep(&cli->arena, span_of(cli->err.message));
 	tally_events_free(needed);
 	return obstacle;

@@ -9,9 +9,10 @@ struct verdict {
 	const char *raw;
 };
 
-int probe_open(struct cli *cli, const struct tally_events *events)
+int probe_open(struct cli *cli, const struct tally_events *events, uint64_t flags)
 {
-	struct tally_counters_options options = { sizeof(options), TALLY_COUNT_KERNEL_READS };
+	struct tally_counters_options options = { sizeof(options),
+						  flags | TALLY_COUNT_KERNEL_READS };
 	struct tally_counters *counters = NULL;
 	int status = tally_counters_open_events(events, &options, &counters, &cli->err);
 
@@ -40,7 +41,7 @@ static struct verdict *probe(struct cli *cli, const struct event_text *text)
 		status = cli_add_event(cli, events, text);
 	if (!status && cli_flag(cli, "raw"))
 		status = find_raw_form(cli, events, verdict);
-	if (!status && probe_open(cli, events) != 0)
+	if (!status && probe_open(cli, events, 0) != 0)
 		status = cli_fail(cli);
 	tally_events_free(events);
 	verdict->status = status;

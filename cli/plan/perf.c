@@ -3,6 +3,7 @@
 #include <linux/perf_event.h>
 
 #include "base/bits.h"
+#include "base/text.h"
 #include "cli/plan/print.h"
 
 /* perf takes few characters in a name, and the shell's quotes rule out its own. */
@@ -18,15 +19,54 @@ static void print_label(const char *name)
 	}
 }
 
-static void print_letters(const struct tally_encoding *encoding)
+static void print_letters(const struct tally_encoding *encoding, const char *before)
 {
+	char buffer[16];
+	struct text letters = TEXT_IN(buffer);
+
 	if (encoding->exclude_user || encoding->exclude_kernel || encoding->exclude_hv)
-		printf("%s%s%s", encoding->exclude_user ? "" : "u",
-		       encoding->exclude_kernel ? "" : "k", encoding->exclude_hv ? "" : "h");
-	printf("%s%s%s%.*s%s%s", encoding->exclude_idle ? "I" : "",
-	       encoding->exclude_host ? "G" : "", encoding->exclude_guest ? "H" : "",
-	       encoding->precise_ip, "ppp", encoding->pinned ? "D" : "",
-	       encoding->exclusive ? "e" : "");
+		text_printf(&letters, "%s%s%s", encoding->exclude_user ? "" : "u",
+			    encoding->exclude_kernel ? "" : "k", encoding->exclude_hv ? "" : "h");
+	text_printf(&letters, "%s%s%s%.*s", encoding->exclude_idle ? "I" : "",
+		    encoding->exclude_host ? "G" : "", encoding->exclude_guest ? "H" : "",
+		    encoding->precise_ip, "ppp");
+	printf("%s%s", letters.length ? before : "", buffer);
+}
+
+static void print_last_terms(const struct tally_member *member)
+{
+	const struct tally_encoding *encoding = member->encoding;
+
+	if (encoding->period || encoding->frequency)
+		printf("%s=%" PRIu64 ",", encoding->period ? "period" : "freq",
+		       encoding->period ? encoding->period : encoding->frequency);
+	print_label(member->event->name);
+	putchar('/');
+	print_letters(encoding, "");
+}
+
+static void print_quoted(struct span text)
+{
+	for (size_t i = 0; i < text.length; i++)
+		fputs(text.start[i] == '\'' ? "'\\''" : (char[]){ text.start[i], '\0' }, stdout);
+}
+
+/* Linux's own events have the same name in every perf. */
+static void print_by_name(const struct tally_member *member, const char *name)
+{
+	const struct tally_encoding *encoding = member->encoding;
+	bool is_kind = span_starts_with(span_of(encoding->canonical), "cpu_");
+
+	if (is_kind)
+		printf("%s/", encoding->pmu);
+	print_quoted(span_of(name));
+	if (!is_kind && !encoding->period && !encoding->frequency &&
+	    !strstr(member->event->canonical, "name=")) {
+		print_letters(encoding, ":");
+		return;
+	}
+	putchar(is_kind ? ',' : '/');
+	print_last_terms(member);
 }
 
 static void print_code(const struct tally_member *member)
@@ -43,47 +83,66 @@ static void print_code(const struct tally_member *member)
 	for (unsigned int word = 1; word < CONFIG_WORDS; word++)
 		if (encoding->config[word])
 			printf("%s=0x%" PRIx64 ",", bits_word_name(word), encoding->config[word]);
-	if (encoding->period || encoding->frequency)
-		printf("%s=%" PRIu64 ",", encoding->period ? "period" : "freq",
-		       encoding->period ? encoding->period : encoding->frequency);
-	print_label(member->event->name);
-	putchar('/');
-	print_letters(encoding);
+	print_last_terms(member);
 }
 
 static void print_member(struct cli *cli, const struct tally_member *member)
 {
 	const struct tally_encoding *encoding = member->encoding;
 	const struct tally_explanation *explanation = NULL;
-	bool is_generic =
-		encoding->type == PERF_TYPE_HARDWARE || encoding->type == PERF_TYPE_HW_CACHE;
 
 	tally_encoding_explain(cli->context, encoding, &explanation, NULL);
-	/* These have the same name in every perf. */
-	if (is_generic || (explanation && (explanation->kind == TALLY_PMU_KERNEL ||
-					   (explanation->entry &&
-					    strcmp(explanation->entry->pmu, encoding->pmu) != 0 &&
-					    explanation->kind == TALLY_PMU_CORE))))
-		for (const char *next = encoding->canonical; *next; next++)
-			fputs(*next == '\'' ? "'\\''" : (char[]){ *next, '\0' }, stdout);
+	const struct tally_entry *entry = explanation ? explanation->entry : NULL;
+	bool is_linuxs =
+		entry &&
+		((encoding->type >= 0 && encoding->type < PERF_TYPE_RAW) ||
+		 (explanation->kind == TALLY_PMU_CORE && strcmp(entry->pmu, encoding->pmu) != 0));
+
+	if (encoding->type == PERF_TYPE_BREAKPOINT)
+		print_quoted(span_of(encoding->canonical));
+	else if (is_linuxs)
+		print_by_name(member, entry->name);
 	else
 		print_code(member);
 	tally_explanation_free(explanation);
 }
 
+/* Only a group as a whole can be pinned or exclusive. */
+static const char *const group_letters[] = { "", ":D", ":e", ":De" };
+
+static const char *group_letters_of(const struct tally_member *member)
+{
+	return group_letters[member->encoding->pinned | member->encoding->exclusive << 1];
+}
+
+/* Prints the members that have these letters, as one group. Returns whether there were any. */
+static bool print_group(struct cli *cli, const struct tally_group *group, const char *letters,
+			bool is_first)
+{
+	const char *joint = is_first ? "{" : ",{";
+	bool has_printed = false;
+
+	for (size_t i = 0; i < group->member_count; i++) {
+		if (group_letters_of(group->members[i]) != letters)
+			continue;
+		fputs(has_printed ? "," : joint, stdout);
+		print_member(cli, group->members[i]);
+		has_printed = true;
+	}
+	if (has_printed)
+		printf("}%s", letters);
+	return has_printed;
+}
+
 void plan_print_perf(struct cli *cli, const struct tally_plan *plan)
 {
-	const char *joint = "-e '{";
+	bool is_first = true;
 
-	for (size_t pass = 0; pass < plan->pass_count; pass++) {
+	fputs("-e '", stdout);
+	for (size_t pass = 0; pass < plan->pass_count; pass++)
 		for (const struct tally_group *const *group = plan->passes[pass]->groups; *group;
-		     group++) {
-			for (size_t i = 0; i < (*group)->member_count; i++) {
-				fputs(i ? "," : joint, stdout);
-				print_member(cli, (*group)->members[i]);
-			}
-			joint = "},{";
-		}
-	}
-	puts("}'");
+		     group++)
+			for (size_t i = 0; i < COUNT_OF(group_letters); i++)
+				is_first &= !print_group(cli, *group, group_letters[i], is_first);
+	puts("'");
 }

@@ -36,6 +36,17 @@ void outcomes_take(struct results *results, const struct tally_counters *counter
 	arena_free(&scratch);
 }
 
+static const char *why_undefined(const struct tally_metric *metric, const struct results *results)
+{
+	const char *formula = metric->expansion ? metric->expansion : "";
+
+	if ((strstr(formula, "user_time") || strstr(formula, "system_time")) &&
+	    (!results->user_ns.count || isnan((double)results->user_ns.mean)))
+		return "user and system time are known only for a command's whole run";
+	return strchr(formula, '#') ? "it divides by zero, or needs a #fact that is unknown here"
+				    : "it divides by zero, or overflows";
+}
+
 /* It is as good as the worst of its counts. */
 static void judge(struct outcome *outcome, const struct results *results)
 {
@@ -57,7 +68,7 @@ static void judge(struct outcome *outcome, const struct results *results)
 	if (isnan(outcome->value) &&
 	    (outcome->status == TALLY_EXACT || outcome->status == TALLY_ESTIMATED)) {
 		outcome->status = TALLY_NOT_COUNTED;
-		outcome->cause = "it divides by zero, or needs a time or a fact that is unknown";
+		outcome->cause = why_undefined(metric, results);
 	}
 }
 

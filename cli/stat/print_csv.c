@@ -31,6 +31,8 @@ static void write_row(struct csv *csv, const struct results *results, const char
 	write_value(csv, figure);
 	csv_text(csv, figure->unit);
 	csv_text(csv, name);
+	if (settings->counting.cgroup)
+		csv_text(csv, settings->counting.cgroup);
 	if (figure->counts.count > 1)
 		csv_number(csv, "%.2f%%", series_spread(&figure->counts));
 	else if (settings->repeats > 1 || settings->in_passes)
@@ -49,7 +51,7 @@ static void write_metric(struct csv *csv, const struct results *results,
 {
 	const struct settings *settings = results->settings;
 	const struct tally_metric *metric = outcome->metric;
-	int empty = 5 + (settings->counting.split != 0) +
+	int empty = 5 + (settings->counting.split != 0) + (settings->counting.cgroup != NULL) +
 		    (settings->repeats > 1 || settings->in_passes);
 
 	if (settings->interval_ms)

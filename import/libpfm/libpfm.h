@@ -26,7 +26,9 @@ struct vocabulary {
 	struct map shared; /* from a run of records to 1 + where it is */
 	struct map tables; /* from a table's name to a struct pfm_pmu with its part filled in */
 	struct list errata;
-	struct list pmus; /* struct pfm_pmu */
+	struct list pmus;	  /* struct pfm_pmu */
+	uint16_t hidden_settings; /* left out of the styles that are read */
+	image_slot plain_perf;	  /* the variant of perf without a hypervisor level, once made */
 };
 
 /* rows.c. Start with { .line.file = ... }. */

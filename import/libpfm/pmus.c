@@ -140,20 +140,45 @@ static bool add_matches(struct vocabulary *vocabulary, const struct statement *s
 	return matched;
 }
 
-/* Gives the PMU that was added last another table, on this host alone. */
-static int take_variant(struct vocabulary *vocabulary, const struct statement *statement,
-			struct host_recipe *host, struct tally_error *err)
+static struct pfm_pmu *pmu_in(const struct vocabulary *vocabulary, image_slot slot)
+{
+	return vocabulary->pmus.items[slot - 1];
+}
+
+/* Puts a copy of the PMU in its slot, with events from another table. */
+static int take_variant(struct vocabulary *vocabulary, const char *table, image_slot *slot,
+			struct tally_error *err)
 {
 	struct arena *arena = vocabulary->compiler->arena;
 	struct pfm_pmu *variant = make(arena, struct pfm_pmu);
 
-	if (!host->count)
-		return fail_statement(statement, err);
-	*variant = *(const struct pfm_pmu *)vocabulary->pmus.items[host->pmus[host->count - 1] - 1];
+	*variant = *pmu_in(vocabulary, *slot);
 	variant->builds = 0;
 	append(arena, &vocabulary->pmus, variant);
-	host->pmus[host->count - 1] = (image_slot)vocabulary->pmus.count;
-	return read_table(vocabulary, span_of(statement->value), variant, err);
+	*slot = (image_slot)vocabulary->pmus.count;
+	return read_table(vocabulary, span_of(table), variant, err);
+}
+
+/* The perf PMU has the levels of the core's. */
+static int add_perf(struct vocabulary *vocabulary, struct host_recipe *host,
+		    struct tally_error *err)
+{
+	bool is_plain =
+		host->count && !(pmu_in(vocabulary, host->pmus[0])->levels & PFM_HYPERVISOR);
+	image_slot perf = 1;
+	int status = 0;
+
+	while (pmu_in(vocabulary, perf)->id != PFM_ID_PERF)
+		perf++;
+	if (is_plain && !vocabulary->plain_perf) {
+		vocabulary->plain_perf = perf;
+		vocabulary->hidden_settings = 1 << PFM_SET_HYPERVISOR;
+		status = take_variant(vocabulary, "perf", &vocabulary->plain_perf, err);
+		vocabulary->hidden_settings = 0;
+		pmu_in(vocabulary, vocabulary->plain_perf)->levels = PFM_KERNEL | PFM_USER;
+	}
+	host->pmus[host->count++] = is_plain ? vocabulary->plain_perf : perf;
+	return status;
 }
 
 static int read_host_line(struct vocabulary *vocabulary, const struct statement *statement,
@@ -163,7 +188,9 @@ static int read_host_line(struct vocabulary *vocabulary, const struct statement 
 	struct span word;
 
 	if (statement_is(statement, "table"))
-		return take_variant(vocabulary, statement, host, err);
+		return host->count ? take_variant(vocabulary, statement->value,
+						  &host->pmus[host->count - 1], err)
+				   : fail_statement(statement, err);
 	while (span_word(&words, &word))
 		if (!words_have("pmus devices model", ' ', statement->keyword) ||
 		    !add_matches(vocabulary, statement, word, cpu, host))
@@ -188,6 +215,8 @@ static int write_host(struct vocabulary *vocabulary, const struct stanza *stanza
 		if (status)
 			return status;
 	}
+	if (add_perf(vocabulary, &host, err))
+		return TALLY_ERR_FILE;
 	struct pfm_host record = {
 		builder_span(builder, cpu),
 		host.model,

@@ -83,7 +83,7 @@ static void list_attributes(struct pfm_style *style, const struct pfm_modifier *
 	}
 }
 
-static void read_style_head(struct row *row, struct pfm_style *style)
+static void read_style_head(struct row *row, uint16_t hidden, struct pfm_style *style)
 {
 	const uint16_t basic = 1 << PFM_SET_USER | 1 << PFM_SET_KERNEL | 1 << PFM_SET_HYPERVISOR |
 			       1 << PFM_SET_GUEST | 1 << PFM_SET_HOST;
@@ -96,7 +96,7 @@ static void read_style_head(struct row *row, struct pfm_style *style)
 	row_hexes(row, row->column[STYLE_LEVELS], style->level_bits);
 	style->raw_word = (uint8_t)(row_hex(row, STYLE_WORD) % PFM_WORDS);
 	style->raw_field = row_hex(row, STYLE_RAW);
-	style->settings[PFM_LAYER_EXTENDED] = (uint16_t)row_hex(row, STYLE_PERF);
+	style->settings[PFM_LAYER_EXTENDED] = (uint16_t)(row_hex(row, STYLE_PERF) & ~hidden);
 	style->settings[PFM_LAYER_PERF] = style->settings[PFM_LAYER_EXTENDED] & basic;
 }
 
@@ -108,7 +108,7 @@ uint16_t read_style(struct vocabulary *vocabulary, struct row *row)
 	image_string needs[PFM_MAX_MODIFIERS];
 	uint8_t count = 0;
 
-	read_style_head(row, style);
+	read_style_head(row, vocabulary->hidden_settings, style);
 	for (; row_next(row) && span_is(row->column[0], "modifier") && count < PFM_MAX_MODIFIERS;
 	     count++) {
 		uint64_t rank = row_hex(row, RANK);

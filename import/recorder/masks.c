@@ -43,8 +43,8 @@ static uint32_t learn(struct study *study, const struct answer *answer, const st
 	for (int i = FIRST_MASK; i < study->mask_count; i++) {
 		const pfm_event_attr_info_t *info = &study->masks[i].info;
 
-		if (is_chosen(choice, i) || !info->is_dfl ||
-		    !spelling_find(answer->spelling, info->name, ':'))
+		/* The flag is_dfl will not do: the perf PMU fills in masks that lack it. */
+		if (is_chosen(choice, i) || !spelling_find(answer->spelling, info->name, ':'))
 			continue;
 		filled |= 1U << (fill_of(study, i) - study->fills);
 	}

@@ -105,10 +105,9 @@ double tally_counters_amount(struct tally_counters *counters, const char *name)
 	for (size_t i = 0; (metric = tally_events_metric(events, i)); i++)
 		if (span_is(span_of(name), metric->name))
 			return tally_metric_value(metric, &measurement);
-	for (size_t i = 0; i < measurement.count; i++)
-		if (span_is(span_of(name), tally_events_get(events, i)->name))
-			return measurement.counts[i];
-	return NAN;
+	size_t index = events_find(events, span_of(name));
+
+	return index < measurement.count ? measurement.counts[index] : NAN;
 }
 
 static void release_events(void *events)

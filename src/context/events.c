@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include <tally/plan.h>
+
 #include "context/context.h"
 #include "event/canonical.h"
 
@@ -164,10 +166,10 @@ static int insert(struct tally_events *events, struct event *event, size_t *inde
 	if (events->index_size < 2 * (events->events.count + 1) && !rebuild_index(events))
 		return fail_memory(err);
 	const struct event **slot = event->view.group ? NULL : index_slot(events, event);
+	bool is_twin = slot && *slot;
 
-	event->index = events->events.count;
-	*index = slot && *slot ? (*slot)->index : event->index;
-	if (*index == event->index && !list_push(&events->arena, &events->events, event))
+	*index = event->index = is_twin ? (*slot)->index : events->events.count;
+	if (!list_push(&events->arena, is_twin ? &events->twins : &events->events, event))
 		return fail_memory(err);
 	if (slot && !*slot)
 		*slot = event;
@@ -231,6 +233,17 @@ int events_add_named(struct tally_events *events, const char *text, const char *
 	return insert(events, event, index, err);
 }
 
+size_t events_find(const struct tally_events *events, struct span name)
+{
+	const struct list *lists[] = { &events->events, &events->twins };
+
+	for (size_t i = 0; i < COUNT_OF(lists); i++)
+		for (const struct event *const *event = list_items(lists[i]); *event; event++)
+			if (span_is(name, (*event)->view.name))
+				return (*event)->index;
+	return TALLY_NO_INDEX;
+}
+
 void events_roll_back(struct tally_events *events, const struct tally_events *before)
 {
 	/* Last in, first out, so no other event's search passes through the slot. */
@@ -242,5 +255,6 @@ void events_roll_back(struct tally_events *events, const struct tally_events *be
 	}
 	list_truncate(&events->events, before->events.count);
 	list_truncate(&events->metrics, before->metrics.count);
+	list_truncate(&events->twins, before->twins.count);
 	events->group_count = before->group_count;
 }

@@ -9,6 +9,8 @@ struct tally_events {
 	struct arena arena;
 	struct list events;  /* struct event, in the order given */
 	struct list metrics; /* struct metric, likewise */
+	struct list
+		twins; /* struct event: those that were merged, with the index of the one kept */
 	size_t group_count;
 	const struct event **index; /* a hash table of the events outside groups */
 	size_t index_size;
@@ -21,6 +23,9 @@ int events_add_parsed(struct tally_events *events, struct source source, struct 
 /* One that a metric needs. `index` is its place, which an equal event may have had before. */
 int events_add_named(struct tally_events *events, const char *text, const char *name, size_t group,
 		     size_t *index, struct tally_error *err);
+
+/* The index of the event that was added under this name, or TALLY_NO_INDEX. */
+size_t events_find(const struct tally_events *events, struct span name);
 
 /* Takes out all that was added since `before` was copied. */
 void events_roll_back(struct tally_events *events, const struct tally_events *before);

@@ -244,8 +244,12 @@ int kernel_tracepoint(const struct scope *scope, struct span system, struct span
 	char name[2 * (MAX_NAME_LENGTH + 1)];
 	const char *reason;
 	const char *tracefs = tracefs_find(&context->host, &reason);
+	struct text whole = TEXT_IN(name);
 
-	if (!tracefs || !span_copy(span_between(system.start, span_end(event)), name, sizeof(name)))
+	text_add_span(&whole, system);
+	text_add(&whole, ":");
+	text_add_span(&whole, event);
+	if (!tracefs || whole.overflowed)
 		return 0;
 	/* A few have capitals; for all the others, case need not matter. */
 	if (!read_id(&context->host, tracefs, name, &entry->config[0])) {

@@ -14,6 +14,15 @@ static bool needs_hardware(const struct tally_event *const *events)
 	return false;
 }
 
+/* Vendors' and users' formulas may ask for #SMT_on and #core_wide. */
+static bool has_foreign_formula(const struct tally_events *list)
+{
+	for (size_t i = 0; i < list->metrics.count; i++)
+		if (tally_events_metric(list, i)->origin != TALLY_METRIC_BUILTIN)
+			return true;
+	return false;
+}
+
 /* NULL if memory runs out. */
 static const size_t *const *bundles_of_metrics(const struct tally_events *list, struct arena *arena)
 {
@@ -46,6 +55,8 @@ int tally_plan_new(const struct tally_events *list, const struct tally_plan_opti
 	struct assumptions assumptions =
 		needs_hardware(events) ? context_assumptions(list->context) : DEFAULT_ASSUMPTIONS;
 
+	if (needs_hardware(events) && has_foreign_formula(list))
+		assumptions.of_formulas = 1 << ASSUME_SMT | 1 << ASSUME_SCOPE;
 	if (!options.bundles)
 		options.bundles = bundles_of_metrics(list, &scratch);
 	status = options.bundles ? plan_new(&list->context->builtin, &assumptions, events,

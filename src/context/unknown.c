@@ -3,6 +3,7 @@
 #include "catalog/name.h"
 #include "context/pmus.h"
 #include "event/modifiers.h"
+#include "event/parse.h"
 #include "host/sysfs.h"
 
 #define CPUS_SHOWN 4
@@ -136,6 +137,9 @@ void context_report_unknown(const struct scope *scope, const struct pmu *pmu, st
 	char buffer[256];
 	struct text cpus = TEXT_IN(buffer);
 	const struct pmu *elsewhere = offer_events(scope, pmu, &near);
+
+	if (!pmu && !near.count && scope->cores[0])
+		offer_libpfm_names(scope, &near);
 	const char *no_tracefs = pmu ? NULL : offer_tracepoints(context, &arena, &near);
 	const char *other_cpu = elsewhere ? NULL : list_other_cpus(context, name, &cpus);
 	bool has_table = !(context->cpu.record->flags & (CPU_FALLBACK | CPU_COMMON));

@@ -87,7 +87,7 @@ static void fill_attr(const struct opener *opener, const struct member *member, 
 		fields->inherit = children || options->target == TALLY_TARGET_PROCESS;
 		fields->inherit_thread = fields->inherit && !children;
 	}
-	if (sum_of(opener, member)->view.narrowed)
+	if (sum_of(opener, member)->is_narrowed)
 		fields->exclude_kernel = fields->exclude_hv = 1;
 	if (mapped_is_possible(opener->request, member->encoding))
 		mapped_ask_for_access(member->encoding, attr);
@@ -121,9 +121,10 @@ static int open_member(const struct opener *opener, const struct member *member,
 	    member->encoding->view.levels_given || opener->place->cpu >= 0 ||
 	    happens_only_in_kernel(member->encoding))
 		return fd;
-	sum->view.narrowed = true;
+	sum->is_narrowed = true;
 	fd = open_as_is(opener, member, leader);
-	sum->view.narrowed = fd >= 0;
+	sum->is_narrowed = fd >= 0;
+	sum->view.narrowed = fd >= 0 && !is_clock(member->encoding);
 	/* A PMU that cannot tell the levels apart says EINVAL, but what is lacking is privilege. */
 	return fd == -EINVAL && leader < 0 ? -EACCES : fd;
 }
@@ -339,6 +340,19 @@ static int open_batch_at(struct opener *opener, const struct batch *batch, size_
 	return status;
 }
 
+static int warn_of_idle_modifiers(struct opener *opener, const struct member *member)
+{
+	struct tally_error why = TALLY_ERROR_INIT;
+	const char *ignored = ignored_modifiers(member->encoding);
+
+	if (!ignored)
+		return 0;
+	error_set(&why, TALLY_ERR_UNAVAILABLE,
+		  "the count of %.*s covers %s, whatever its modifiers",
+		  SPAN_ARGS(span_of(name_of(opener, member))), ignored);
+	return set_warn(opener->counters, &why, opener->err);
+}
+
 /* Refuses what is known not to work before the kernel is asked. */
 static int screen(struct opener *opener, const struct member *member)
 {
@@ -367,7 +381,7 @@ static int screen(struct opener *opener, const struct member *member)
 			  "it happens only in the kernel, so at user level it would always be 0");
 		error_hint(&why, "leave out :u");
 	}
-	return why.code ? give_up(opener, member, &why) : 0;
+	return why.code ? give_up(opener, member, &why) : warn_of_idle_modifiers(opener, member);
 }
 
 static int find_batches(struct opener *opener, struct places *places, struct list *batches)

@@ -113,6 +113,39 @@ bool happens_only_in_kernel(const struct encoding *encoding)
 		view->config[0] == SW_CGROUP_SWITCHES);
 }
 
+bool is_clock(const struct encoding *encoding)
+{
+	return encoding->view.type == PERF_TYPE_SOFTWARE &&
+	       encoding->view.config[0] <= PERF_COUNT_SW_TASK_CLOCK;
+}
+
+const char *ignored_modifiers(const struct encoding *encoding)
+{
+	const struct tally_encoding *view = &encoding->view;
+
+	if (is_clock(encoding) && (view->exclude_user || view->exclude_kernel))
+		return "both user and kernel time";
+	if (view->type == PERF_TYPE_SOFTWARE && view->exclude_host)
+		return "the host";
+	return NULL;
+}
+
+/* Asks for the least that there is, so that a refusal can only be about the task. */
+static bool may_trace(const struct examiner *examiner, pid_t task)
+{
+	union attr attr = { .fields = { .type = PERF_TYPE_SOFTWARE,
+					.size = sizeof(attr.fields),
+					.config = PERF_COUNT_SW_DUMMY,
+					.disabled = 1,
+					.exclude_kernel = 1,
+					.exclude_hv = 1 } };
+	int fd = examiner->kernel->open(&attr, task, -1, -1, 0);
+
+	if (fd >= 0)
+		examiner->kernel->close(fd);
+	return fd != -EACCES;
+}
+
 static bool can_be_narrowed(const struct encoding *encoding)
 {
 	int64_t type = encoding->view.type;
@@ -128,6 +161,10 @@ static bool examine_permission(const struct examiner *examiner, const struct enc
 
 	if (examine_system_call(examiner, why))
 		return true;
+	if (place->cpu < 0 && place->pid > 0 && place->pid != getpid() &&
+	    is_allowed(&examiner->machine, ACCESS_USER) && !may_trace(examiner, place->pid))
+		return found(why, "run as its owner, or with CAP_PERFMON",
+			     "this user may not trace task %d", place->pid);
 	if (examine_paranoid(examiner, place->cpu >= 0 ? ACCESS_CPUS : access, why)) {
 		struct tally_error cure = *why;
 
@@ -136,9 +173,6 @@ static bool examine_permission(const struct examiner *examiner, const struct enc
 			error_hint(why, "add :u to count user level alone, or %s", cure.hint);
 		return true;
 	}
-	if (place->cpu < 0 && place->pid > 0 && place->pid != getpid())
-		return found(why, "run as its owner, or with CAP_PERFMON",
-			     "this user may not trace task %d", place->pid);
 	return found(why,
 		     "some terms, such as any, need CAP_PERFMON; else see the audit log for a "
 		     "security module's refusal",

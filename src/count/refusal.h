@@ -37,4 +37,9 @@ int refusal_of_descriptors(size_t needed, int number, struct tally_error *why);
 /* Whether it happens only in the kernel, so that counting user level gives 0. */
 bool happens_only_in_kernel(const struct encoding *encoding);
 
+bool is_clock(const struct encoding *encoding);
+
+/* What the kernel counts although the modifiers leave a part of it out; or NULL. */
+const char *ignored_modifiers(const struct encoding *encoding);
+
 #endif

@@ -57,7 +57,8 @@ struct sum {
 	struct tally_value view; /* first, so that the two pointers convert */
 	struct list counters;
 	struct list parts;
-	bool is_open;		 /* at one place at least */
+	bool is_narrowed; /* as it is opened; a clock's value covers the kernel all the same */
+	bool is_open;	  /* at one place at least */
 	const struct sum *whole; /* of a part */
 	long key;		 /* of a part: its CPU, socket, thread or PMU type */
 };

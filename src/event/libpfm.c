@@ -141,16 +141,26 @@ static int try_pmu(struct reading *reading, const struct pfm_pmu *pmu, struct sp
 	return status ? refuse(reading, status) : parse_translated(reading, &encoding);
 }
 
-/* The PMUs of each kind of core's CPU, since an Arm machine can have several; then Linux's own. */
-static const struct pfm_pmu *pmu_at(const struct request *request, const struct pfm_tables *tables,
+/* A CPU that libpfm4 does not know has only Linux's own. */
+static const struct pfm_pmu *pmu_at(const struct scope *scope, const struct pfm_tables *tables,
 				    uint32_t position)
 {
-	const struct pfm_host *host = pfm_host_by_cpu(tables, request->scope->cores[0]->cpu);
-	uint32_t count = host ? host->pmus.count : 0;
+	const struct pfm_host *host = pfm_host_by_cpu(tables, scope->cores[0]->cpu);
 
-	if (position < count)
-		return pfm_host_pmu(tables, host, position);
-	return position == count ? pfm_pmu_by_name(tables, span_of("perf")) : NULL;
+	if (host)
+		return position < host->pmus.count ? pfm_host_pmu(tables, host, position) : NULL;
+	return position ? NULL : pfm_pmu_by_name(tables, span_of("perf"));
+}
+
+void offer_libpfm_names(const struct scope *scope, struct suggestions *near)
+{
+	struct pfm_tables tables = pfm_tables_of(scope->builtin);
+	const struct pfm_pmu *pmu;
+
+	for (uint32_t i = 0; (pmu = pmu_at(scope, &tables, i)); i++)
+		for (int event = 0; pmu->kind == PFM_KIND_CORE && event < pmu->listed; event++)
+			suggestions_offer(near,
+					  tables.strings + pfm_event_at(&tables, pmu, event)->name);
 }
 
 static int fail_prefix(const struct request *request, const struct pfm_tables *tables,
@@ -158,13 +168,17 @@ static int fail_prefix(const struct request *request, const struct pfm_tables *t
 {
 	const struct pfm_pmu *pmu = pfm_pmu_by_name(tables, prefix);
 	struct tally_error *err = request->source.err;
+	struct suggestions near = { .typed = prefix };
+	const struct pfm_pmu *own;
 
+	for (uint32_t i = 0; (own = pmu_at(request->scope, tables, i)); i++)
+		suggestions_offer(&near, tables->strings + own->name);
 	error_set(err, TALLY_ERR_UNKNOWN,
 		  pmu ? "%.*s is a PMU of another CPU" : "libpfm4 has no PMU %.*s",
 		  SPAN_ARGS(prefix));
 	if (pmu && pmu->cpu)
 		error_hint(err, "name that CPU, as in --cpu %s", tables->strings + pmu->cpu);
-	else
+	else if (!suggestions_hint(&near, err))
 		error_hint(err, "leave out the prefix to search all of this CPU's");
 	source_point(request->source, prefix);
 	return TALLY_ERR_UNKNOWN;
@@ -185,7 +199,8 @@ int parse_libpfm(struct request *request, struct span text)
 	reading.choice.layer = PFM_LAYER_EXTENDED;
 	reading.choice.take_other = take_ours;
 	reading.has_prefix = pfm_split_prefix(&text, &prefix);
-	for (uint32_t i = 0; !status && text.length && (pmu = pmu_at(request, &tables, i)); i++) {
+	for (uint32_t i = 0; !status && text.length && (pmu = pmu_at(request->scope, &tables, i));
+	     i++) {
 		if (reading.has_prefix && !span_is(prefix, tables.strings + pmu->name))
 			continue;
 		is_present = true;

@@ -50,6 +50,9 @@ bool instance_split(struct span name, struct span *family, uint64_t *number);
 
 int parse_breakpoint(struct request *request);
 
+struct suggestions;
+void offer_libpfm_names(const struct scope *scope, struct suggestions *near);
+
 /* These return 1 if the text was one, else 0 or an error. */
 int parse_libpfm(struct request *request, struct span text);
 int parse_tracepoint(struct request *request, struct span text);

@@ -6,7 +6,7 @@
 
 #define KERNEL_PMU(called, number)                                                                 \
 	{                                                                                          \
-		.name = (called), .design = "", .cpu = "", .kind = TALLY_PMU_KERNEL,               \
+		.name = (called), .design = (called), .cpu = "", .kind = TALLY_PMU_KERNEL,         \
 		.type = (number)                                                                   \
 	}
 

@@ -3,6 +3,7 @@
 #define TALLY_PFM_CHOICE_H
 
 #include "base/text.h"
+#include "catalog/pmu.h"
 #include "pfm/tables.h"
 
 #define PFM_MAX_ITEMS 64
@@ -94,6 +95,8 @@ char *pfm_spell(const struct pfm_choice *choice, const struct pfm_encoding *enco
  */
 bool pfm_translate(const struct pfm_choice *choice, const struct pfm_encoding *encoding,
 		   struct span device, struct text *text);
+bool pfm_find_generic(const struct image *builtin, uint32_t type, uint64_t config,
+		      struct entry *entry);
 bool pfm_counts_nothing(const struct pfm_choice *choice, const struct pfm_encoding *encoding);
 
 #endif

@@ -5,22 +5,18 @@
 #include "catalog/catalog.h"
 #include "pfm/choice.h"
 
-static bool add_generic_name(const struct image *builtin, const struct pfm_encoding *encoding,
-			     struct text *text)
+bool pfm_find_generic(const struct image *builtin, uint32_t type, uint64_t config,
+		      struct entry *entry)
 {
 	struct cpu common = catalog_common(&(struct catalog){ { builtin }, 1 });
-	struct entry entry;
 	struct pmu pmu;
 
 	for (uint32_t i = 0; cpu_pmu(common, i, &pmu); i++) {
 		struct pmu_cursor cursor = { .layer = &pmu };
 
-		while (pmu.type == encoding->type && pmu_next(&pmu, &cursor, &entry)) {
-			if (entry.config[0] != encoding->words[0] || entry.flags & ENTRY_ALIAS)
-				continue;
-			text_add(text, entry.name);
-			return true;
-		}
+		while (pmu.type == type && pmu_next(&pmu, &cursor, entry))
+			if (entry->config[0] == config && !(entry->flags & ENTRY_ALIAS))
+				return true;
 	}
 	return false;
 }
@@ -28,6 +24,8 @@ static bool add_generic_name(const struct image *builtin, const struct pfm_encod
 static bool add_event(const struct pfm_choice *choice, const struct pfm_encoding *encoding,
 		      struct span device, struct text *text)
 {
+	struct entry entry;
+
 	if (encoding->type == PERF_TYPE_TRACEPOINT)
 		text_add_span(text, choice->outsider->name);
 	else if (device.length)
@@ -35,8 +33,11 @@ static bool add_event(const struct pfm_choice *choice, const struct pfm_encoding
 			    encoding->words[0]);
 	else if (encoding->type == PERF_TYPE_RAW)
 		text_printf(text, "r%" PRIx64, encoding->words[0]);
+	else if (pfm_find_generic(choice->tables->image, encoding->type, encoding->words[0],
+				  &entry))
+		text_add(text, entry.name);
 	else
-		return add_generic_name(choice->tables->image, encoding, text);
+		return false;
 	return true;
 }
 

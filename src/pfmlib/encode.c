@@ -120,6 +120,17 @@ static struct span vendors_name(const struct pmu *pmu, struct span text, struct 
 	return (struct span){ text.start, length };
 }
 
+/* A stranger has another CPU's modifiers, and may lack the field of one. */
+static bool sets_foreign_bits(const struct lookup *lookup, const struct entry *entry)
+{
+	uint64_t bits = lookup->choice.words[0] ^ lookup->choice.style->flip ^ entry->config[0];
+	struct tally_field field;
+
+	for (uint32_t i = 0; bits && pmu_field(lookup->member->native, i, &field); i++)
+		bits &= field.word ? bits : ~field.mask;
+	return bits;
+}
+
 /* `refusal` is libpfm4's, which stands unless it is the name itself that libpfm4 will not take. */
 static int read_vendors(struct lookup *lookup, struct span text, int refusal)
 {
@@ -134,8 +145,12 @@ static int read_vendors(struct lookup *lookup, struct span text, int refusal)
 	if (number < 0 || (refusal != PFM_NOT_FOUND && read_listed(lookup, name) == 0))
 		return refusal;
 	lookup->position = first_outsider(member) + number;
-	return read_outsider(lookup, span_of(entry.name), entry.config,
-			     span_skip(text, name.length));
+	int status = read_outsider(lookup, span_of(entry.name), entry.config,
+				   span_skip(text, name.length));
+
+	if (!status && lookup->encoding && member->is_stranger && sets_foreign_bits(lookup, &entry))
+		return PFM_BAD_ATTRIBUTE;
+	return status;
 }
 
 static void turn_to(struct lookup *lookup, struct member *member)

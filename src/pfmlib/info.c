@@ -1,6 +1,7 @@
 /* What is told of PMUs, events and attributes. */
 #include "context/pmus.h"
 #include "pfmlib/members.h"
+#include "plan/rulebook.h"
 
 #define POSITION_MASK ((1 << PFM_ID_SHIFT) - 1)
 
@@ -35,6 +36,17 @@ static int count_listed(const struct member *member)
 	return member->is_stranger ? 0 : member->record->listed - member->record->gaps;
 }
 
+static void count_counters(const struct tallypriv_pfm *pfm, const struct member *stranger,
+			   struct tallypriv_pfm_pmu *pmu)
+{
+	struct rulebook book;
+
+	rulebook_open(&book, pfm->tables.image, stranger->native, &DEFAULT_ASSUMPTIONS);
+	pmu->counters = (int)bits_count(book.counters & GENERAL_COUNTERS);
+	pmu->fixed_counters =
+		(int)bits_count(book.counters & bits_below(COUNTER_VIRTUAL)) - pmu->counters;
+}
+
 int tallypriv_pfm_pmu(struct tallypriv_pfm *pfm, int id, struct tallypriv_pfm_pmu *pmu)
 {
 	struct member absent;
@@ -59,6 +71,8 @@ int tallypriv_pfm_pmu(struct tallypriv_pfm *pfm, int id, struct tallypriv_pfm_pm
 		.present = member_is_present(pfm, member),
 		.fallback = record->flags & PFM_PMU_FALLBACK,
 	};
+	if (member->is_stranger)
+		count_counters(pfm, member, pmu);
 	return 0;
 }
 
@@ -107,6 +121,13 @@ static const char *describe(struct tallypriv_pfm *pfm, const struct found *found
 			    const struct pfm_words *words, image_string own)
 {
 	const uint64_t *values = pfm->tables.values;
+	struct entry entry;
+
+	if (member_is(found->member, PFM_ID_PERF) && !found->event->mask_count &&
+	    !found->event->alias_of &&
+	    pfm_find_generic(pfm->tables.image, (uint32_t)found->style->type,
+			     values[words->value[0]], &entry))
+		return entry.description;
 	const char *vendors =
 		words->count ? member_describe(pfm, found->member,
 					       values[words->value[0]] ^ found->style->flip,

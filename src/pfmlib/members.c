@@ -6,7 +6,7 @@
 #include "host/sysfs.h"
 
 #define MAX_MEMBERS 255
-#define EXTRA_MEMBERS 12 /* Linux's two, and the kinds of core that libpfm4 does not know */
+#define EXTRA_MEMBERS 12 /* perf_raw, and the kinds of core that libpfm4 does not know */
 
 #if defined(__aarch64__)
 #define THIS_BUILD PFM_BUILD_ARM64
@@ -195,7 +195,6 @@ static int add_host(struct tallypriv_pfm *pfm)
 
 		add_member(pfm, record, is_spare ? "" : cpu, false);
 	}
-	add_member(pfm, record_by_id(&pfm->tables, PFM_ID_PERF), "", false);
 	add_member(pfm, record_by_id(&pfm->tables, PFM_ID_PERF_RAW), "", false);
 	return status;
 }

@@ -25,6 +25,7 @@ enum origin {
 struct assumptions {
 	uint8_t values[ASSUMPTION_KEYS];
 	uint8_t origins[ASSUMPTION_KEYS]; /* enum origin */
+	uint8_t of_formulas;		  /* bit N: key N may have chosen a metric's events */
 	uint16_t absent_fixed;		  /* fixed counters that a virtual machine hides */
 };
 

@@ -82,7 +82,9 @@ static bool add_member(struct layout *layout, size_t index, const struct encodin
 
 	if (encoding->pmu->kind == TALLY_PMU_KERNEL)
 		group = group_of_companion(layout, planned->event);
-	if (!group)
+	if (group) /* a breakpoint's register is none of that group's counters */
+		member->part = NULL;
+	else
 		group = is_apart ? new_group(layout, encoding) : group_for(layout, encoding);
 	if (!group)
 		return false;

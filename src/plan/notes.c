@@ -21,7 +21,7 @@ static bool bears_on(const struct rulebook *book, enum assumption_key key)
 static bool resolve(const struct shelf *shelf, enum assumption_key key,
 		    struct assumptions *resolved)
 {
-	bool bears = false;
+	bool bears = resolved->of_formulas >> key & 1;
 
 	for (const struct rulebook *book = shelf->books; book < shelf->books + shelf->count;
 	     book++) {

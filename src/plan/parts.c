@@ -1,5 +1,6 @@
 #include "plan/parts.h"
 
+#include <linux/perf_event.h>
 #include <stdlib.h>
 
 struct shelf *shelf_new(const struct image *image, const struct assumptions *assumptions)
@@ -34,6 +35,12 @@ static const char *instance_of(const struct tally_event *event, const struct enc
 	return encoding->view.pmu;
 }
 
+static bool may_take_counter(const struct encoding *encoding)
+{
+	return encoding->pmu->kind != TALLY_PMU_KERNEL ||
+	       encoding->view.type == PERF_TYPE_BREAKPOINT;
+}
+
 int parts_of_event(struct shelf *shelf, const struct tally_event *event,
 		   struct part parts[MAX_EVENT_PARTS], struct tally_error *err)
 {
@@ -43,7 +50,7 @@ int parts_of_event(struct shelf *shelf, const struct tally_event *event,
 	for (size_t i = 0; i < event->encoding_count; i++) {
 		const struct encoding *encoding = (const struct encoding *)event->encodings[i];
 
-		if (encoding->pmu == previous || encoding->pmu->kind == TALLY_PMU_KERNEL)
+		if (encoding->pmu == previous || !may_take_counter(encoding))
 			continue;
 		previous = encoding->pmu;
 		const struct rulebook *book = shelf_book(shelf, encoding->pmu);

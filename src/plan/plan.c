@@ -43,6 +43,19 @@ static int read_events(struct planner *planner, const struct tally_event *const 
 	return status;
 }
 
+/* NULL if memory runs out. */
+static const char *hint_for_refusal(const struct part *part, struct arena *arena)
+{
+	const struct tally_event *event = part->event;
+
+	if (part->book->pmu->kind != TALLY_PMU_CORE || event->encoding_count == 1)
+		return "leave it out, or change its terms";
+	return arena_printf(
+		arena, "that is so on %s; count it on another kind of core alone, as in %s",
+		part->book->pmu->name,
+		event->encodings[event->encodings[0] == &part->encoding->view]->canonical);
+}
+
 /* `fallback` is the hint if nothing better is found. */
 static bool write_conflict(struct planner *planner, const struct list *parts, unsigned int waivers,
 			   const char *fallback)
@@ -59,7 +72,7 @@ static bool write_conflict(struct planner *planner, const struct list *parts, un
 		if (!list_push(arena, &events, conflict.lane.parts[i]->event))
 			return false;
 	if (conflict.lane.demands[0]->refusal)
-		fallback = "leave it out, or change its terms";
+		fallback = hint_for_refusal(conflict.lane.parts[0], arena);
 	view->events = list_items(&events);
 	view->pmu = conflict.lane.book->pmu->name;
 	view->reason = arena_string(arena, span_of(conflict.reason));

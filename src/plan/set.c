@@ -90,7 +90,7 @@ static void report(const struct tally_set *set, size_t part_count, struct tally_
 	for (size_t i = 0; lane->count > 1 && i < lane->count; i++)
 		text_printf(&names, "%s%s", i ? ", " : ": ", lane->parts[i]->event->name);
 	error_set(err, TALLY_ERR_CONFLICT, "%s%s", conflict.reason, buffer);
-	error_hint(err, "%s", conflict.hint);
+	error_hint(err, "%s", conflict.hint[0] ? conflict.hint : "count them in separate passes");
 }
 
 /* Leaves the events just past the set's own, from where tally_set_add() takes them in. */

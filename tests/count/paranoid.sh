@@ -13,14 +13,14 @@ expect_verdict() {
 	run tally stat "$@" -- /bin/true
 	if [ "$level" -le "$highest" ]; then
 		expect_status 0
-		expect_json ".checks[] | select(.id == \"$check\") | .ok" doctor
+		expect_json ".checks[] | select(.id == \"$check\") | .ok" checks
 		return
 	fi
 	expect_status 2
 	expect_stderr_has "perf_event_paranoid is $level"
 	expect_stderr_has "perf_event_paranoid=$highest"
 	[ "$level" = 3 ] || expect_json ".checks[] | select(.id == \"$check\") |
-		.ok == false and (.hint | contains(\"paranoid=$highest\"))" doctor
+		.ok == false and (.hint | contains(\"paranoid=$highest\"))" checks
 }
 
 tally doctor --json >checks
@@ -30,6 +30,14 @@ expect_verdict 1 kernel_level -e context-switches
 expect_verdict 0 system_wide -a -e cycles
 
 test_case 'the summary agrees'
-expect_json ".can_count_hardware == ($level < 3)" doctor
+expect_json ".can_count_hardware == ($level < 3)" checks
+
+if [ "$level" != 3 ]; then
+	test_case "another user's process is refused for that reason, and a narrowed metric counts"
+	run tally stat -e faults -p 1 true
+	expect_stderr_has 'may not trace task 1'
+	run tally list --json --metrics page_fault_rate
+	expect_json '.metrics[0].countable'
+fi
 
 finish

@@ -107,4 +107,10 @@ expect_status 0
 expect_json '.checks | all(.ok or .hint != "") and (map(.id) | index("pmu") and index("tracefs"))'
 tally probe instructions:u >/dev/null 2>&1 || expect_json '.can_count_hardware == false'
 
+test_case 'a clock says that it ignores levels'
+run tally stat -e task-clock:u true
+expect_stderr_has 'covers both user and kernel time'
+run tally stat -x, -e task-clock true
+expect_stderr_has ',task-clock,'
+
 finish

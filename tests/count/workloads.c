@@ -269,6 +269,17 @@ static int count_descriptors(bool inherited_only)
 	return count;
 }
 
+TEST(both_names_of_one_event_have_its_amount)
+{
+	struct tally_counters *counters = OPEN("faults:u,page-faults:u", 0);
+
+	assert_int_equal(tally_counters_start(counters, NULL), 0);
+	assert_int_equal(tally_counters_stop(counters, NULL), 0);
+	assert_true(tally_counters_amount(counters, "page-faults:u") ==
+		    tally_counters_amount(counters, "faults:u"));
+	tally_counters_close(counters);
+}
+
 TEST(descriptors_close_on_exec)
 {
 	int all = count_descriptors(false);
@@ -339,6 +350,7 @@ int main(void)
 		cmocka_unit_test(another_process_can_be_attached_to),
 		cmocka_unit_test(a_period_brings_callbacks),
 		cmocka_unit_test(presets_and_metrics_have_amounts),
+		cmocka_unit_test(both_names_of_one_event_have_its_amount),
 		cmocka_unit_test(descriptors_close_on_exec),
 		cmocka_unit_test(too_few_descriptors_are_told_with_the_need_and_the_limit),
 		cmocka_unit_test(a_seccomp_filter_is_named),

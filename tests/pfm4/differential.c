@@ -1,9 +1,23 @@
-/* differential OURS THEIRS: two builds of libpfm4 differ only as the errata say. */
+/* differential OURS THEIRS [host]: two builds of libpfm4 differ only as the errata say. */
 #include "errata.h"
 #include "support/test.h"
 
 #define MAX_SHOWN 40
 #define MAX_ATTRIBUTES 600
+
+static const char *const bare_names[] = {
+	"cycles",
+	"Instructions:k",
+	"cs",
+	"L1-dcache-load-misses",
+	"UNHALTED_CORE_CYCLES",
+	"nonsense",
+	"",
+	"cycles,cs",
+	"a b",
+	"nonsense::cycles",
+	"perf::",
+};
 
 static struct peer ours, theirs;
 static struct answer mine, other;
@@ -178,6 +192,31 @@ TEST(every_pmu_event_and_attribute_agrees)
 	assert_int_equal(differences, 0);
 }
 
+/* With nothing forced, libpfm4 has its perf PMUs, and names need no prefix. */
+TEST(this_machines_pmus_agree)
+{
+	struct rng rng = rng_seeded(5);
+	int id;
+
+	pfm_for_all_pmus(id)
+	{
+		pfm_pmu_info_t pmu = { 0 }, our_pmu = { 0 };
+
+		if (theirs.get_pmu_info((pfm_pmu_t)id, &pmu) || !pmu.is_present ||
+		    pmu.type == PFM_PMU_TYPE_UNCORE)
+			continue;
+		assert_int_equal(ours.get_pmu_info((pfm_pmu_t)id, &our_pmu), 0);
+		assert_true(our_pmu.is_present);
+		for (int index = pmu.first_event; index != -1 && id != PFM_PMU_PERF_EVENT_RAW;
+		     index = theirs.get_event_next(index))
+			compare_event(pmu.name, index, &rng, test_rounds(6, 30));
+	}
+	for (size_t i = 0; i < sizeof(bare_names) / sizeof(bare_names[0]); i++)
+		compare_encodings(bare_names[i], PFM_PLM3);
+	assert_true(comparisons > 5000);
+	assert_int_equal(differences, 0);
+}
+
 /* Ours looks for each device in a sysroot, and theirs through the fopen() of peer.c. */
 static void add_devices(struct tree *machine, const char *path)
 {
@@ -192,26 +231,33 @@ static void add_devices(struct tree *machine, const char *path)
 		fclose(table);
 }
 
-int main(int argc, char **argv)
+static void offer_every_pmu(struct tree *machine)
 {
-	const struct CMUnitTest tests[] = { cmocka_unit_test(
-		every_pmu_event_and_attribute_agrees) };
-	struct tree machine;
-
-	if (argc != 3)
-		return 1;
-	tree_create(&machine);
-	add_devices(&machine, SOURCE_ROOT "/data/libpfm/pmus-x86.tsv");
-	add_devices(&machine, SOURCE_ROOT "/data/libpfm/pmus-arm64.tsv");
-	setenv("TALLY_SYSROOT", machine.root, 1);
+	add_devices(machine, SOURCE_ROOT "/data/libpfm/pmus-x86.tsv");
+	add_devices(machine, SOURCE_ROOT "/data/libpfm/pmus-arm64.tsv");
+	setenv("TALLY_SYSROOT", machine->root, 1);
 	setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
 	setenv("LIBPFM_FORCE_PMU", "ix86arch", 1);
+}
+
+int main(int argc, char **argv)
+{
+	const struct CMUnitTest all[] = { cmocka_unit_test(every_pmu_event_and_attribute_agrees) };
+	const struct CMUnitTest host[] = { cmocka_unit_test(this_machines_pmus_agree) };
+	struct tree machine;
+
+	if (argc != 3 && argc != 4)
+		return 1;
+	tree_create(&machine);
+	if (argc == 3)
+		offer_every_pmu(&machine);
 	errata_read();
 	ours = peer_load(argv[1]);
 	theirs = peer_load(argv[2]);
 	if (ours.initialize == theirs.initialize || ours.initialize() || theirs.initialize())
 		return 1;
-	int failures = cmocka_run_group_tests(tests, NULL, NULL);
+	int failures = argc == 3 ? cmocka_run_group_tests(all, NULL, NULL)
+				 : cmocka_run_group_tests(host, NULL, NULL);
 
 	tree_remove(&machine);
 	return failures;

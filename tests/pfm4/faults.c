@@ -117,6 +117,7 @@ TEST(canonical_texts_parse_back)
 TEST(a_tracepoint_needs_its_name)
 {
 	struct perf_event_attr attr;
+	pfm_event_attr_info_t mask = { 0 };
 	struct tree machine;
 
 	tree_create(&machine);
@@ -130,6 +131,9 @@ TEST(a_tracepoint_needs_its_name)
 	assert_int_equal(encode("perf::sched:sched_switch", &attr, NULL), 0);
 	assert_int_equal(attr.type, PERF_TYPE_TRACEPOINT);
 	assert_int_equal(attr.config, 316);
+	assert_int_equal(pfm_get_event_attr_info(pfm_find_event("sched"), 0, PFM_OS_NONE, &mask),
+			 0);
+	assert_int_equal(mask.code, 316);
 	tree_remove(&machine);
 }
 
@@ -172,6 +176,20 @@ TEST(an_old_client_finds_a_new_cpu)
 	assert_contains(present(), " amd64_fam1ah_zen5");
 	restart("sierraforest", NULL);
 	assert_contains(present(), " sierraforest");
+}
+
+TEST(a_new_cpu_has_its_own_counters_and_fields)
+{
+	pfm_event_info_t event = { 0 };
+	pfm_pmu_info_t pmu = { 0 };
+
+	restart("sierraforest", NULL);
+	assert_int_equal(status_of("BR_INST_RETIRED.COND:c=1:intx=0"), 0);
+	assert_int_equal(status_of("BR_INST_RETIRED.COND:intx=1"), PFM_ERR_ATTR);
+	pfm_get_event_info(pfm_find_event("BR_INST_RETIRED.COND"), PFM_OS_NONE, &event);
+	assert_int_equal(pfm_get_pmu_info(event.pmu, &pmu), 0);
+	assert_int_equal(pmu.num_cntrs, 8);
+	assert_int_equal(pmu.num_fixed_cntrs, 3);
 }
 
 /* Returns its argument if all went well. Another thread may have stopped the library meanwhile. */
@@ -229,6 +247,7 @@ int main(void)
 		cmocka_unit_test(a_tracepoint_needs_its_name),
 		cmocka_unit_test(starting_again_forgets_the_last_start),
 		cmocka_unit_test(an_old_client_finds_a_new_cpu),
+		cmocka_unit_test(a_new_cpu_has_its_own_counters_and_fields),
 		cmocka_unit_test(threads_may_do_anything_at_once),
 	};
 

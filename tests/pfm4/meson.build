@@ -11,14 +11,17 @@ foreach name : ['differential', 'later']
   }
 endforeach
 test('pfm4/differential', comparing['differential'], args: [pfm4, debians_libpfm], timeout: 60)
-test('pfm4/guest-differential', guest,
-  args: [
-    '--with', meson.project_source_root() / 'data/libpfm',
-    comparing['differential'], pfm4, '/usr/lib/aarch64-linux-gnu/libpfm.so.4',
-  ],
-  suite: 'guest',
-  timeout: 60,
-)
+test('pfm4/host', comparing['differential'], args: [pfm4, debians_libpfm, 'host'])
+foreach name, mode : {'differential': [], 'host': 'host'}
+  test('pfm4/guest-' + name, guest,
+    args: [
+      '--with', meson.project_source_root() / 'data/libpfm',
+      comparing['differential'], pfm4, '/usr/lib/aarch64-linux-gnu/libpfm.so.4', mode,
+    ],
+    suite: 'guest',
+    timeout: 60,
+  )
+endforeach
 
 test('pfm4/vendors', executable('vendors', 'vendors.c', dependencies: [test_dep, pfm4_dep, libtally_dep]))
 test('pfm4/faults', executable('faults', 'faults.c', dependencies: [test_dep, pfm4_dep, system_deps]),
@@ -30,6 +33,11 @@ if host_machine.cpu_family() == 'x86_64'
   test('pfm4/later', comparing['later'],
     args: [pfm4, debians_libpfm, test_cache / 'conda-papi/lib/libpfm.so.4'],
     suite: 'plain',
+  )
+  test('pfm4/hosts', find_program('hosts.sh'),
+    args: [comparing['differential'], pfm4, debians_libpfm],
+    suite: 'plain',
+    timeout: 60,
   )
 endif
 test('pfm4/headers', find_program('headers.sh'), suite: 'plain')

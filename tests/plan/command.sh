@@ -94,4 +94,22 @@ test_case 'choose --presets knows that presets share events'
 run tally choose --json --presets --cpu zen4 --assume counters=1,watchdog=off PAPI_TOT_INS
 expect_json '.events | map(.name) == ["PAPI_TOT_INS"]'
 
+test_case "perf's form keeps terms and labels, and pins whole groups"
+run tally plan --format perf cs/period=10,name=a/ faults/name=b/u migrations:D
+expect_stdout "-e '{cs/period=10,name=a/,faults/name=b/u},{migrations}:D'"
+run tally plan --cpu adl --format perf cycles/name=c/
+expect_stdout "-e '{cpu_core/cycles,name=c/},{cpu_atom/cycles,name=c/}'"
+
+test_case 'five breakpoints need two passes, as an assumption'
+run tally plan --json mem:0x1000:w mem:0x2000:w mem:0x3000:w mem:0x4000:w mem:0x5000:w
+expect_json '(.passes | length) == 2 and .exact == false'
+
+test_case 'an event that one kind of core lacks is offered on the other'
+run tally plan --cpu adl --json L1-dcache-load-misses
+expect_json '.conflict.hint | contains("cpu_atom") and endswith("cpu_core/L1-dcache-load-misses/")'
+
+test_case 'a plan prints the assumption that chose the events of a formula'
+run tally plan --cpu spr --json --define 'c=cycles if #SMT_on else instructions' -M c
+expect_json '.assumptions.smt == "on"'
+
 finish

@@ -22,7 +22,7 @@ compare() {
 # abidw takes a private header for an installed one of the same name, so handles are named here.
 handles=$(sed -n 's/^struct \(tally_[a-z_]*\);$/\1/p' "$TEST_SOURCE"/include/tally/*.h | paste -sd '|')
 write_file private.abignore '[suppress_function]' 'name_regexp = ^tallypriv_' 'drop = yes' \
-	'[suppress_type]' "name_regexp = ^($handles)\$" 'drop = yes'
+	'[suppress_type]' "name_regexp = ^($handles|tallypriv_.*)\$" 'drop = yes'
 meson install -C "$TEST_BUILD" --no-rebuild --destdir "$scratch/root" >/dev/null || exit
 (cd "$libdir" && find . -type f -name 'lib*.so*') | cut -c3- | sort >libraries
 
