@@ -142,6 +142,9 @@ static void try_pair(struct study *study, int first, int second)
 	if (!answer.status && a->is_settled && b->is_settled &&
 	    (a->words.value[0] | b->words.value[0]) & 0xff00 & ~answer.words.value[0])
 		answer.status = PFM_ERR_FEATCOMB;
+	/* That is the perf PMU's word for it. */
+	if (answer.status == PFM_ERR_UMASK && study->info.pmu == PFM_PMU_PERF_EVENT)
+		answer.status = PFM_ERR_FEATCOMB;
 	/* Two that are refused for want of a third may still go together. */
 	if (answer.status == PFM_ERR_FEATCOMB && (joins(study, a, b) || joins(study, b, a)))
 		answer.status = PFM_ERR_UMASK;

@@ -54,6 +54,10 @@ static int refuse(const struct reading *reading, int status)
 	const char *name = choice->tables->strings + choice->event->name;
 	const char *culprit = choice->culprit ? choice->culprit : "an attribute";
 	struct source source = reading->request->source;
+
+	/* libpfm4's perf PMU has one code for a missing mask and for two that clash. */
+	if (status == PFM_MASK_MISSING && choice->culprit)
+		status = PFM_BAD_COMBINATION;
 	bool is_unknown =
 		status == PFM_MASK_MISSING || (status == PFM_BAD_ATTRIBUTE && choice->fault.length);
 	int code = is_unknown ? TALLY_ERR_UNKNOWN : TALLY_ERR_USAGE;

@@ -37,7 +37,9 @@ static int take_mask(struct pfm_choice *choice, unsigned int index, struct gathe
 
 	if (choice->tables->classes[choice->event->first_class + mask->class].refuses &
 	    seen->classes)
-		return blame(choice, mask->name, PFM_BAD_COMBINATION);
+		return blame(choice, mask->name,
+			     choice->pmu->id == PFM_ID_PERF ? PFM_MASK_MISSING
+							    : PFM_BAD_COMBINATION);
 	seen->classes |= 1U << mask->class;
 	add_words(choice, &mask->words);
 	return 0;

@@ -213,7 +213,7 @@ static int add_forced(struct tallypriv_pfm *pfm, struct span start)
 		if (at->builds & THIS_BUILD && at->length >= start.length &&
 		    span_equal((struct span){ tables->strings + at->name, start.length }, start))
 			found = at;
-	if (found)
+	if (found && found->builds & THIS_BUILD)
 		add_member(pfm, found, tables->strings + found->cpu, false);
 	return 0;
 }

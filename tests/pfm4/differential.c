@@ -125,7 +125,8 @@ static void add_attribute(char *text, size_t size, const struct subject *subject
 
 	/* libpfm4 mistakes an attribute's third use, also through aliases; see the errata. */
 	if (count_parts(before) > 1 &&
-	    (info->equiv || strstr(before, info->name) || (is_mask && subject->has_aliases)))
+	    (info->equiv || strstr(before, info->name) ||
+	     (subject->has_aliases && (is_mask || info->ctrl == PFM_ATTR_CTRL_PMU))))
 		return;
 	snprintf(text + length, size - length, "%c%s%s", rng_one_in(rng, 8) ? '.' : ':', info->name,
 		 is_mask			   ? (rng_one_in(rng, 40) ? "=1" : "")
@@ -207,8 +208,7 @@ TEST(this_machines_pmus_agree)
 			continue;
 		assert_int_equal(ours.get_pmu_info((pfm_pmu_t)id, &our_pmu), 0);
 		assert_true(our_pmu.is_present);
-		for (int index = pmu.first_event; index != -1 && id != PFM_PMU_PERF_EVENT_RAW;
-		     index = theirs.get_event_next(index))
+		for (int index = pmu.first_event; index != -1; index = theirs.get_event_next(index))
 			compare_event(pmu.name, index, &rng, test_rounds(6, 30));
 	}
 	for (size_t i = 0; i < sizeof(bare_names) / sizeof(bare_names[0]); i++)

@@ -94,6 +94,14 @@ static void drop_first_levels(char *answer)
 		cut(found, found + strlen(":k=1:u=1"));
 }
 
+static void drop_raw_code(char *answer)
+{
+	char *found = strstr(answer, "::");
+
+	if (found)
+		cut(found + 2, strchrnul(found + 2, ':'));
+}
+
 static void join_filters(struct answer *answer)
 {
 	char *second = strstr(answer->text, "config=");
@@ -124,6 +132,10 @@ void errata_mend(const char *text, struct answer *ours, struct answer *theirs)
 	}
 	if (strrchr(theirs->text, ' ') && strlen(strrchr(theirs->text, ' ')) > LONGEST_SPELLING)
 		ours->text[strlen(theirs->text)] = '\0';
+	if (matches("perf_raw::*", text)) {
+		drop_raw_code(ours->text);
+		drop_raw_code(theirs->text);
+	}
 	if (strstr(text, "_cbo"))
 		join_filters(theirs);
 }
