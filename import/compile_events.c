@@ -72,7 +72,8 @@ static int gather(struct compiler *compiler, const struct cpu_recipe *cpu,
 	struct list none = { 0 };
 	int status = read_our_tables(compiler, pmu, pmu->events, &ours, err);
 
-	if (!status && pmu->libpfm[0])
+	/* A pack has none of libpfm4's tables; their events are in the image beneath it. */
+	if (!status && pmu->libpfm[0] && !compiler->is_pack)
 		status = libpfm_table_read(compiler, span_of(pmu->libpfm), &ours, err);
 	EACH(const struct fact, fact, &ours)
 		append(compiler->arena, facts, fact);

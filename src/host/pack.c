@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/arena.h"
+
 static const char installed_name[] = "/tally/linux.pack";
 
 static int fail_system(struct tally_error *err, int number)
@@ -85,11 +87,15 @@ bool pack_find_users(struct text *path)
 bool pack_find_installed(struct text *path)
 {
 	Dl_info library;
-	const char *slash;
+	const char *slash =
+		dladdr(installed_name, &library) ? strrchr(library.dli_fname, '/') : NULL;
+	/* From lib, and from a folder such as lib/x86_64-linux-gnu. */
+	static const char *const ways_up[] = { "..", "../.." };
 
-	if (dladdr(installed_name, &library) && (slash = strrchr(library.dli_fname, '/'))) {
+	for (size_t i = 0; slash && i < COUNT_OF(ways_up); i++) {
+		*path = text_in(path->buffer, path->size);
 		text_add_span(path, span_between(library.dli_fname, slash));
-		text_printf(path, "/../share%s", installed_name);
+		text_printf(path, "/%s/share%s", ways_up[i], installed_name);
 		if (exists(path))
 			return true;
 	}
