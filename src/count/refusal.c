@@ -221,8 +221,11 @@ static bool examine_errno(const struct examiner *examiner, const struct encoding
 		return examine_system_call(examiner, why);
 	case ENOENT:
 		if (place->is_cgroup && encoding->pmu->kind != TALLY_PMU_CORE)
-			return found(why, "choose a cgroup of the tree that has that controller",
-				     "the cgroup is gone, or lacks the perf_event controller");
+			return found(
+				why,
+				"choose a cgroup of the tree that has that controller; a new cgroup2 tree hands it "
+				"down once any controller is in its root's cgroup.subtree_control",
+				"the cgroup is gone, or lacks the perf_event controller");
 		return found(why, "`tally list` shows the events that this CPU has",
 			     encoding->generic ? "Linux maps it to no event of the PMU %s"
 					       : "the kernel's PMU %s does not have it",

@@ -74,13 +74,20 @@ int member_type(struct tallypriv_pfm *pfm, struct member *member)
 }
 
 /* libpfm4 asks CPUID for the architectural PMU, and a machine that has it has a driver for it. */
-static bool has_core_driver(const struct tally_context *context)
+static bool has_core_driver(const struct tally_context *context, struct member *member)
 {
-	int64_t type;
+	const struct host *host = &context->host;
+	int64_t type = TYPE_ABSENT;
 
-	return context->is_named ||
-	       !host_read_number(&context->host, &type, SYSFS_DEVICES "/cpu/type") ||
-	       !host_read_number(&context->host, &type, SYSFS_DEVICES "/cpu_core/type");
+	if (context->is_named)
+		return true;
+	if (member->type == TYPE_UNREAD) {
+		if (host_read_number(host, &type, SYSFS_DEVICES "/cpu/type") &&
+		    host_read_number(host, &type, SYSFS_DEVICES "/cpu_core/type"))
+			type = TYPE_ABSENT;
+		member->type = (int)type;
+	}
+	return member->type != TYPE_ABSENT;
 }
 
 bool member_is_present(struct tallypriv_pfm *pfm, struct member *member)
@@ -88,7 +95,7 @@ bool member_is_present(struct tallypriv_pfm *pfm, struct member *member)
 	if (!member->is_present || pfm->is_forced)
 		return member->is_present;
 	if (member->record->flags & PFM_PMU_FALLBACK)
-		return has_core_driver(pfm->context);
+		return has_core_driver(pfm->context, member);
 	return !(member->record->flags & PFM_PMU_NEEDS_DEVICE) ||
 	       member_type(pfm, member) != TYPE_ABSENT;
 }

@@ -30,3 +30,4 @@ foreach level : ['3', '2', '1', '0']
     suite: 'guest',
   )
 endforeach
+test('count/guest-cpus', guest, args: ['--cpus', '2', files('guest-cpus.sh'), touch_exe], suite: 'guest')

@@ -113,4 +113,27 @@ expect_stderr_has 'covers both user and kernel time'
 run tally stat -x, -e task-clock true
 expect_stderr_has ',task-clock,'
 
+test_case 'a running thread is attached to'
+sh -c "read -r _ <gate; exec $touch_pages 4000" &
+run tally stat --json -o counts -t $! -e page-faults:u -- sh -c 'echo >gate; sleep 0.5'
+wait
+expect_json '.events[0] | .value >= 4000 and .value < 4400' counts
+
+# More than the four breakpoint registers, so two passes on any machine that has them.
+five=mem:0x1000:w:u,mem:0x2000:w:u,mem:0x3000:w:u,mem:0x4000:w:u,mem:0x5000:w:u
+test_case 'passes get the same input, refuse a pipe, and stop at a failure'
+if tally probe mem:0x1000:w:u >/dev/null 2>&1; then
+	echo line >input
+	run tally stat --passes -e $five cat <input
+	expect_stdout "$(printf 'line\nline')"
+	run sh -c "echo line | tally stat --passes -e $five cat"
+	expect_stdout ''
+	expect_stderr_has 'is a pipe'
+	run tally stat --passes -e $five sh -c 'echo ran; exit 3' </dev/null
+	expect_status 3
+	expect_stdout ran
+else
+	skip 'this machine has no breakpoints'
+fi
+
 finish
