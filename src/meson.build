@@ -41,7 +41,8 @@ libtally = shared_library('tally',
   dependencies: system_deps,
   link_args: [
     '-Wl,--version-script=' + meson.current_source_dir() / 'libtally.map',
-    '-Wl,-z,now,-Bsymbolic-functions',
+    # Threads that have regions run our destructor as they exit, so dlclose() must not unmap it.
+    '-Wl,-z,now,-z,nodelete,-Bsymbolic-functions',
   ],
   link_depends: 'libtally.map',
   version: meson.project_version(),

@@ -4,7 +4,8 @@
  * Conventions that hold throughout:
  *
  * Errors   A call that can fail returns 0 or a negative enum tally_code, and takes a
- *          struct tally_error last, which may be NULL. The library never prints or exits.
+ *          struct tally_error last, which may be NULL. The library never exits, and only regions
+ *          print.
  * Structs  One that you own starts with `size`: set it to sizeof the struct and zero the rest,
  *          which selects the defaults. One that the library hands out is read-only and may gain
  *          members at its end, so never allocate one or index an array of them.
@@ -23,5 +24,6 @@
 #include <tally/event.h>
 #include <tally/metric.h>
 #include <tally/plan.h>
+#include <tally/region.h>
 
 #endif

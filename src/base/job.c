@@ -8,8 +8,8 @@
 static int find_rank(void)
 {
 	/* Slurm comes last: under mpirun within a batch job, its variable is the batch script's. */
-	static const char *const variables[] = { "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
-						 "SLURM_PROCID", NULL };
+	static const char *const variables[] = { "OMPI_COMM_WORLD_RANK", "PMIX_RANK",	 "PMI_RANK",
+						 "ALPS_APP_PE",		 "SLURM_PROCID", NULL };
 
 	for (const char *const *name = variables; *name; name++) {
 		const char *text = secure_getenv(*name);

@@ -10,7 +10,7 @@
 
 struct job {
 	char host[HOST_NAME_MAX + 1]; /* safe within a file's name */
-	int rank;		      /* as Open MPI, PMIx, PMI or Slurm gave it; or NO_RANK */
+	int rank; /* as Open MPI, PMIx, PMI, ALPS or Slurm gave it; or NO_RANK */
 };
 
 struct job job_identify(void);

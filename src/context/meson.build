@@ -6,6 +6,7 @@ library_sources += files(
   'describe.c',
   'doctor.c',
   'doctor_pmu.c',
+  'drop_ins.c',
   'encode.c',
   'events.c',
   'explain.c',

@@ -81,7 +81,7 @@ static void fill_attr(const struct opener *opener, const struct member *member, 
 		fields->sample_period = 0;
 		fields->freq = 0;
 	}
-	if (opener->place->cpu < 0) {
+	if (place_is_thread(opener->place)) {
 		bool children = has_flag(opener, TALLY_COUNT_CHILDREN);
 
 		fields->inherit = children || options->target == TALLY_TARGET_PROCESS;

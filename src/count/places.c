@@ -232,11 +232,27 @@ static int find_uncore_cpus(struct places *places, const char *mask, struct list
 	return status;
 }
 
+static int confine(struct places *places, const struct encoding *encoding, struct list *list,
+		   struct tally_error *err)
+{
+	bool is_uncore = encoding->pmu->kind == TALLY_PMU_UNCORE;
+
+	for (size_t i = 0; i < (is_uncore ? 1 : places->target.count); i++) {
+		pid_t pid = is_uncore ? -1 : ((struct place *)places->target.items[i])->pid;
+
+		if (!add_place(places->arena, list, (struct place){ pid, encoding->cpu }))
+			return fail_memory(err);
+	}
+	return 0;
+}
+
 int places_for(struct places *places, const struct encoding *encoding, struct list *list,
 	       struct tally_error *err)
 {
 	const char *cpus = encoding->view.cpus;
 
+	if (encoding->site)
+		return confine(places, encoding, list, err);
 	if (encoding->pmu->kind == TALLY_PMU_UNCORE)
 		return find_uncore_cpus(places, cpus, list, err);
 	if (!cpus || places->request->options.target != TALLY_TARGET_CPUS) {

@@ -16,7 +16,7 @@ struct reading {
 /* A thread or a CPU that is counted. */
 struct place {
 	pid_t pid; /* as perf_event_open takes it: 0 for the caller, -1 for any, or a cgroup's fd */
-	int cpu;   /* -1 for a thread */
+	int cpu;   /* -1 for a thread, unless it is counted on that CPU alone */
 	bool is_cgroup;
 	bool has_ended;
 	struct list roaming; /* its groups that count on only one of several kinds of core */
@@ -100,6 +100,11 @@ struct tally_counters {
 	void *release_data;
 	struct arena arena; /* holds this struct too */
 };
+
+static inline bool place_is_thread(const struct place *place)
+{
+	return place->pid >= 0 && !place->is_cgroup;
+}
 
 static inline size_t reading_size(size_t count)
 {

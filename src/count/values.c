@@ -39,7 +39,10 @@ static bool has_begun(const struct tally_counters *counters, const struct group 
 
 static void judge_group(const struct tally_counters *counters, struct group *group)
 {
-	group->window = time_enabled(group);
+	/* A thread that is counted on one CPU misses nothing while it is on another. */
+	bool is_confined = place_is_thread(group->place) && group->place->cpu >= 0;
+
+	group->window = is_confined ? time_running(group) : time_enabled(group);
 	group->missed_nothing = has_begun(counters, group) && !group->is_lost &&
 				time_running(group) >= group->window;
 }

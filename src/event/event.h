@@ -24,8 +24,11 @@ struct encoding {
 	bool generic;  /* Linux chooses the code, as for `cycles`; view.type may still be unknown */
 	bool is_cache; /* a generic event of PERF_TYPE_HW_CACHE */
 	bool pmu_given; /* it named the PMU, as in cpu_atom/NAME/ */
-	uint16_t
-		instance; /* 1 + the number in uncore_cha_3/NAME/, where there is no device; or 0 */
+	/* 1 + the number in uncore_cha_3/NAME/, where there is no device; or 0. */
+	uint16_t instance;
+	/* Unless NULL, it is opened on `cpu` alone, and this names the PMU as it is there. */
+	const char *site;
+	int cpu;
 };
 
 struct event {

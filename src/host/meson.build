@@ -1,4 +1,5 @@
 library_sources += files(
+  'hardware.c',
   'host.c',
   'identify.c',
   'machine.c',
@@ -6,5 +7,6 @@ library_sources += files(
   'pack.c',
   'shape.c',
   'sysfs.c',
+  'tlb.c',
   'tracefs.c',
 )

@@ -100,6 +100,28 @@ static bool find(struct tallypriv_pfm *pfm, int index, struct found *found)
 	return found->outsider;
 }
 
+int tallypriv_pfm_member(const struct tallypriv_pfm *pfm, int position)
+{
+	return (size_t)position < pfm->member_count ? pfm->members[position].id : -1;
+}
+
+enum pfm_kind tallypriv_pfm_kind(struct tallypriv_pfm *pfm, int index)
+{
+	struct member absent;
+	const struct member *member = member_by_id(pfm, index >> PFM_ID_SHIFT, &absent);
+
+	return member->is_stranger ? PFM_KIND_CORE : member->record->kind;
+}
+
+const char *tallypriv_pfm_name(struct tallypriv_pfm *pfm, int index)
+{
+	struct found found;
+
+	if (!find(pfm, index, &found))
+		return "";
+	return found.event ? pfm->tables.strings + found.event->name : found.outsider->name;
+}
+
 int tallypriv_pfm_next(struct tallypriv_pfm *pfm, int index)
 {
 	struct found found;

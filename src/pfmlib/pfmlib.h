@@ -66,6 +66,13 @@ void tallypriv_pfm_close(struct tallypriv_pfm *pfm);
 /* PFM_UNSUPPORTED for an id that is not in use, PFM_INVALID for one that is out of range. */
 int tallypriv_pfm_pmu(struct tallypriv_pfm *pfm, int id, struct tallypriv_pfm_pmu *pmu);
 
+/* The id of a PMU that may be present, by its place in the search for a bare name; or -1. */
+int tallypriv_pfm_member(const struct tallypriv_pfm *pfm, int position);
+
+/* These two take a valid index, and look up no description. */
+enum pfm_kind tallypriv_pfm_kind(struct tallypriv_pfm *pfm, int index);
+const char *tallypriv_pfm_name(struct tallypriv_pfm *pfm, int index);
+
 /* Returns the index of the next event of the same PMU, or -1. */
 int tallypriv_pfm_next(struct tallypriv_pfm *pfm, int index);
 

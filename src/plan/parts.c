@@ -29,6 +29,8 @@ const struct rulebook *shelf_book(struct shelf *shelf, const struct pmu *pmu)
 
 static const char *instance_of(const struct tally_event *event, const struct encoding *encoding)
 {
+	if (encoding->pmu->kind == TALLY_PMU_UNCORE && encoding->site)
+		return encoding->site;
 	if (encoding->pmu->kind != TALLY_PMU_UNCORE || event->encoding_count > 1 ||
 	    !strcmp(encoding->view.pmu, encoding->pmu->name))
 		return NULL;

@@ -1,0 +1,62 @@
+/* The clocks. They work before initialisation. */
+#include <time.h>
+
+#include "library.h"
+
+/* Stands in where the machine does not tell its rate, so that cycles still measure time. */
+#define ASSUMED_MHZ 1000
+
+static long long nanoseconds(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+static long long cycles(clockid_t clock)
+{
+	static atomic_int mhz;
+	const PAPI_hw_info_t *hardware = mhz || !library ? NULL : PAPI_get_hardware_info();
+
+	if (hardware)
+		mhz = hardware->cpu_max_mhz > 0 ? hardware->cpu_max_mhz : ASSUMED_MHZ;
+	long long rate = mhz ? mhz : ASSUMED_MHZ;
+	long long time = nanoseconds(clock);
+
+	return time / 1000 * rate + time % 1000 * rate / 1000;
+}
+
+long long PAPI_get_real_cyc(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+	return (long long)__builtin_ia32_rdtsc();
+#else
+	return cycles(CLOCK_MONOTONIC);
+#endif
+}
+
+long long PAPI_get_real_nsec(void)
+{
+	return nanoseconds(CLOCK_REALTIME);
+}
+
+long long PAPI_get_real_usec(void)
+{
+	return nanoseconds(CLOCK_REALTIME) / 1000;
+}
+
+long long PAPI_get_virt_cyc(void)
+{
+	return cycles(CLOCK_THREAD_CPUTIME_ID);
+}
+
+long long PAPI_get_virt_nsec(void)
+{
+	return nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+}
+
+long long PAPI_get_virt_usec(void)
+{
+	return nanoseconds(CLOCK_THREAD_CPUTIME_ID) / 1000;
+}

@@ -1,0 +1,222 @@
+/* PAPI's postfix, as in "N0|N1|3|*|+|", turned into weights or a formula for the engine. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/number.h"
+#include "library.h"
+
+#define MAX_DEPTH 64
+#define TOO_LONG "the formula is too long or too deep"
+
+static bool is_operator(struct span token)
+{
+	return token.length == 1 && strchr("+-*/", token.start[0]);
+}
+
+static int precedence(char symbol)
+{
+	return symbol == '(' ? 0 : symbol == '+' || symbol == '-' ? 1 : 2;
+}
+
+const char *postfix_from_infix(struct span infix, struct text *postfix)
+{
+	char pending[MAX_DEPTH];
+	size_t depth = 0;
+	bool wants_operand = true;
+
+	while ((infix = span_trim(infix)).length) {
+		char symbol = infix.start[0];
+		bool is_operand = !strchr("+-*/()", symbol);
+		size_t length = 1;
+
+		if (wants_operand != (is_operand || symbol == '('))
+			return "the formula has an operand or an operator too many";
+		wants_operand = !is_operand && symbol != ')';
+		while (is_operand && length < infix.length &&
+		       !strchr("+-*/() \t", infix.start[length]))
+			length++;
+		while (!is_operand && symbol != '(' && depth &&
+		       precedence(pending[depth - 1]) >= (symbol == ')' ? 1 : precedence(symbol)))
+			text_printf(postfix, "%c|", pending[--depth]);
+		if (is_operand)
+			text_printf(postfix, "%.*s|", (int)length, infix.start);
+		else if (symbol == ')' && !depth--)
+			return "the formula closes a bracket that it has not opened";
+		else if (symbol != ')' && depth == MAX_DEPTH)
+			return TOO_LONG;
+		else if (symbol != ')')
+			pending[depth++] = symbol;
+		infix = span_skip(infix, length);
+	}
+	while (depth && pending[depth - 1] != '(')
+		text_printf(postfix, "%c|", pending[--depth]);
+	if (postfix->overflowed)
+		return TOO_LONG;
+	return depth ? "the formula leaves a bracket open" : NULL;
+}
+
+static bool next_token(struct span *rest, struct span *token)
+{
+	while (span_split(rest, '|', token))
+		if ((*token = span_trim(*token)).length)
+			return true;
+	return false;
+}
+
+static bool is_term(struct span token, uint64_t *number)
+{
+	return span_starts_with(token, "N") && number_parse_base(span_skip(token, 1), 10, number);
+}
+
+/* A definition while it is being made. */
+struct draft {
+	struct native *terms[MAX_TERMS];
+	size_t count;
+	struct text postfix;
+	bool is_sum; /* with whole weights */
+};
+
+/* Writes out an operand's own postfix, over the draft's terms. */
+static const char *splice(struct draft *draft, const struct definition *operand)
+{
+	struct span rest = span_of(operand->postfix);
+	struct span token;
+	uint64_t number;
+
+	draft->is_sum &= operand->measure.weights != NULL;
+	while (next_token(&rest, &token)) {
+		size_t position = 0;
+
+		if (!is_term(token, &number)) {
+			text_printf(&draft->postfix, "%.*s|", SPAN_ARGS(token));
+			continue;
+		}
+		while (position < draft->count &&
+		       draft->terms[position] != operand->measure.terms[number])
+			position++;
+		if (position == MAX_TERMS)
+			return "it takes more than 32 native events";
+		draft->terms[position] = operand->measure.terms[number];
+		draft->count += position == draft->count;
+		text_printf(&draft->postfix, "N%zu|", position);
+	}
+	return NULL;
+}
+
+static const char *flatten(struct draft *draft, struct span postfix,
+			   const struct definition *const *operands, size_t count)
+{
+	const char *fault = NULL;
+	struct span token;
+	uint64_t number;
+	double constant;
+
+	while (!fault && next_token(&postfix, &token)) {
+		if (is_term(token, &number)) {
+			fault = number < count ? splice(draft, operands[number])
+					       : "the formula has an N for which no event is given";
+		} else if (is_operator(token) || span_is(token, "#") ||
+			   number_parse_real(token, &constant)) {
+			draft->is_sum &= span_is(token, "+") || span_is(token, "-");
+			text_printf(&draft->postfix, "%.*s|", SPAN_ARGS(token));
+		} else {
+			fault = "a formula has only N0, N1 and so on, numbers, #, and + - * /";
+		}
+	}
+	return fault ? fault : draft->postfix.overflowed ? TOO_LONG : NULL;
+}
+
+static const char *operand_text(struct span token, struct arena *arena)
+{
+	const PAPI_hw_info_t *hardware = span_is(token, "#") ? hardware_info() : NULL;
+
+	return hardware ? arena_printf(arena, "%d000000", hardware->cpu_max_mhz)
+			: arena_string(arena, token);
+}
+
+static const char *compile(struct span postfix, struct arena *arena, struct tally_formula **formula)
+{
+	const char *stack[MAX_DEPTH];
+	size_t depth = 0;
+	struct span token;
+
+	while (next_token(&postfix, &token)) {
+		if (is_operator(token) && depth < 2)
+			return "the formula has an operator too many";
+		if (!is_operator(token) && depth == MAX_DEPTH)
+			return TOO_LONG;
+		depth -= is_operator(token) ? 2 : 0;
+		stack[depth] = is_operator(token) ? arena_printf(arena, "(%s %c %s)", stack[depth],
+								 token.start[0], stack[depth + 1])
+						  : operand_text(token, arena);
+		if (!stack[depth++])
+			return "memory has run out";
+	}
+	if (depth != 1)
+		return "the formula is empty, or lacks an operator";
+	return tally_formula_parse(stack[0], formula, NULL) ? TOO_LONG : NULL;
+}
+
+static double count_of(const char *name, void *counts)
+{
+	uint64_t number;
+
+	return is_term(span_of(name), &number) ? (double)((const uint64_t *)counts)[number] : NAN;
+}
+
+/* PAPI has no way to say "undefined", so a division by 0 gives 0. */
+long long measure_value(const struct measure *measure, const uint64_t *counts)
+{
+	uint64_t sum = 0;
+
+	if (!measure->weights) {
+		double value = tally_formula_value(measure->formula, count_of, (void *)counts);
+
+		return fabs(value) < 0x1p63 ? (long long)value : 0;
+	}
+	for (size_t i = 0; i < measure->count; i++)
+		sum += (uint64_t)measure->weights[i] * counts[i];
+	return (long long)sum;
+}
+
+/* A sum is computed in integers, since a double loses counts above 2^53. */
+static const long long *find_weights(const struct measure *measure)
+{
+	long long *weights = arena_new(&library->arena, long long, measure->count);
+	uint64_t counts[MAX_TERMS] = { 0 };
+
+	for (size_t i = 0; weights && i < measure->count; counts[i++] = 0) {
+		counts[i] = 1;
+		weights[i] = measure_value(measure, counts);
+	}
+	return weights;
+}
+
+const char *definition_derive(struct definition *definition, struct span postfix,
+			      const struct definition *const *operands, size_t count)
+{
+	char buffer[MAX_POSTFIX];
+	struct draft draft = { .postfix = TEXT_IN(buffer), .is_sum = true };
+	struct measure measure = { 0 };
+	struct arena scratch = { 0 };
+	const char *fault = flatten(&draft, postfix, operands, count);
+
+	if (!fault)
+		fault = draft.count ? compile(span_of(buffer), &scratch, &measure.formula)
+				    : "the formula uses no event";
+	arena_free(&scratch);
+	if (fault)
+		return fault;
+	measure.count = draft.count;
+	measure.terms = arena_new(&library->arena, struct native *, draft.count);
+	definition->postfix = arena_string(&library->arena, span_of(buffer));
+	if (!measure.terms || !definition->postfix ||
+	    !list_push(&library->arena, &library->formulas, measure.formula)) {
+		tally_formula_free(measure.formula);
+		return "memory has run out";
+	}
+	memcpy(measure.terms, draft.terms, draft.count * sizeof(*measure.terms));
+	measure.weights = draft.is_sum ? find_weights(&measure) : NULL;
+	definition->measure = measure;
+	return NULL;
+}

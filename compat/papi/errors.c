@@ -1,0 +1,115 @@
+/* PAPI's errors, and tally's cause and cure behind each. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "library.h"
+
+/* In one block, so that loading the library has no pointer to fix for them. */
+static const char meanings[PAPI_NUM_ERRORS][72] = {
+	[PAPI_OK] = "No error",
+	[-PAPI_EINVAL] = "An argument is not valid",
+	[-PAPI_ENOMEM] = "Out of memory",
+	[-PAPI_ESYS] = "A system call failed",
+	[-PAPI_ECMP] = "The component cannot do that",
+	[-PAPI_ECLOST] = "The counters were lost, or never free",
+	[-PAPI_EBUG] = "A fault in the library",
+	[-PAPI_ENOEVNT] = "There is no such event here",
+	[-PAPI_ECNFLCT] = "The event cannot be counted together with the others",
+	[-PAPI_ENOTRUN] = "The event set is not running",
+	[-PAPI_EISRUN] = "An event set is running",
+	[-PAPI_ENOEVST] = "There is no such event set",
+	[-PAPI_ENOTPRESET] = "The code is not a preset's",
+	[-PAPI_ENOCNTR] = "The machine has no performance counters",
+	[-PAPI_EMISC] = "The call failed",
+	[-PAPI_EPERM] = "Not allowed for this user",
+	[-PAPI_ENOINIT] = "The library is not initialised",
+	[-PAPI_ENOCMP] = "No component is chosen, or there is no such component",
+	[-PAPI_ENOSUPP] = "That is not supported",
+	[-PAPI_ENOIMPL] = "That is not implemented",
+	[-PAPI_EBUF] = "The buffer is too short",
+	[-PAPI_EINVAL_DOM] = "The domain does not allow that",
+	[-PAPI_EATTR] = "A unit mask or modifier is wrong or missing",
+	[-PAPI_ECOUNT] = "There are too many events",
+	[-PAPI_ECOMBO] = "Those settings exclude each other",
+	[-PAPI_ECMP_DISABLED] = "The event's component is disabled",
+	[-PAPI_EDELAY_INIT] = "The component is not initialised yet",
+	[-PAPI_EMULPASS] = "The event needs more than one pass",
+#ifdef PAPI_PARTIAL
+	[-PAPI_PARTIAL] = "A part of the component is disabled",
+#endif
+};
+
+PAPI_debug_option_t debugging;
+
+static _Thread_local int last_error;
+static _Thread_local char last_cause[1024];
+
+char *PAPI_strerror(int error)
+{
+	return error <= 0 && error > -PAPI_NUM_ERRORS ? (char *)meanings[-error] : NULL;
+}
+
+void PAPI_perror(const char *prefix)
+{
+	bool has_prefix = prefix && prefix[0];
+
+	fprintf(stderr, "%s%s%s%s\n", has_prefix ? prefix : "", has_prefix ? ": " : "",
+		meanings[-last_error], last_cause);
+}
+
+void error_keep(int error, const char *cause, const char *hint)
+{
+	struct text text = TEXT_IN(last_cause);
+	int saved = errno;
+
+	last_error = error;
+	if (!cause)
+		return;
+	text_printf(&text, ": %s%s%s", cause, hint && hint[0] ? "; " : "", hint ? hint : "");
+	if (getenv("PAPI_VERBOSE"))
+		PAPI_perror("PAPI");
+	errno = saved;
+}
+
+int error_of_tally(const struct tally_error *why)
+{
+	if (why->system_error)
+		errno = why->system_error;
+	switch (why->system_error) {
+	case EACCES:
+	case EPERM:
+		return PAPI_EPERM;
+	case EMFILE:
+	case ENFILE:
+		return PAPI_ECOUNT;
+	case ENOSPC:
+	case EBUSY:
+		return PAPI_ECNFLCT;
+	case ESRCH:
+		return PAPI_ESYS;
+	default:
+		break;
+	}
+	switch (why->code) {
+	case TALLY_ERR_USAGE:
+		return PAPI_EINVAL;
+	case TALLY_ERR_CONFLICT:
+		return PAPI_ECNFLCT;
+	case TALLY_ERR_MEMORY:
+		return PAPI_ENOMEM;
+	case TALLY_ERR_UNKNOWN:
+	case TALLY_ERR_UNAVAILABLE:
+		return PAPI_ENOEVNT;
+	default:
+		return PAPI_ESYS;
+	}
+}
+
+int PAPI_set_debug(int level)
+{
+	if (level < PAPI_QUIET || level > PAPI_VERB_ESTOP)
+		return refuse(PAPI_EINVAL);
+	LOCK();
+	debugging.level = level;
+	return PAPI_OK;
+}

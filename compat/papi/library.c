@@ -1,0 +1,162 @@
+/* Initialisation, shutdown and forks. Initialising opens no file unless the environment names one.
+ */
+#include "library.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#define DEFAULT_INTERVAL_NS 10000000
+
+struct library *_Atomic library;
+
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
+int library_lock(void)
+{
+	return pthread_mutex_lock(&lock);
+}
+
+void library_unlock(const int *held)
+{
+	(void)held;
+	pthread_mutex_unlock(&lock);
+}
+
+static void before_fork(void)
+{
+	library_lock();
+}
+
+static void in_parent(void)
+{
+	library_unlock(NULL);
+}
+
+static void in_child(void)
+{
+	/* It knows its owner by a thread id, which the child does not have. */
+	lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+	threads_after_fork();
+	sets_after_fork();
+	if (library)
+		library->is_inherited = true;
+}
+
+static void release(struct library *old)
+{
+	for (size_t i = 0; i < old->formulas.count; i++)
+		tally_formula_free(old->formulas.items[i]);
+	tally_metrics_free(old->listing);
+	tallypriv_pfm_close(old->pfm);
+	tally_context_close(old->context);
+	arena_free(&old->arena);
+	free(old);
+}
+
+void PAPI_shutdown(void)
+{
+	LOCK();
+	struct library *old = library;
+
+	if (!old)
+		return;
+	library = NULL;
+	sets_forget();
+	threads_forget();
+	if (!old->is_pinned)
+		release(old);
+}
+
+static int open_library(struct library *new)
+{
+	struct tally_error why = TALLY_ERROR_INIT;
+
+	*new = (struct library){
+		.domains = { PAPI_DOM_USER, PAPI_DOM_ALL },
+		.granularities = { PAPI_GRN_THR, PAPI_GRN_SYS },
+		.timer_ns = DEFAULT_INTERVAL_NS,
+		.multiplex_ns = DEFAULT_INTERVAL_NS,
+	};
+	if (tally_context_open(NULL, &new->context, &why)) {
+		/* Programs take a failure here for a mismatch of versions, and say so. */
+		fprintf(stderr, "PAPI: %s%s%s\n", why.message, why.hint[0] ? "; " : "", why.hint);
+		return refuse_because(why.code == TALLY_ERR_MEMORY ? PAPI_ENOMEM : PAPI_ESYS,
+				      why.message, why.hint);
+	}
+	new->only_plans = tallypriv_context_is_named(new->context);
+	return tallypriv_pfm_open(new->context, NULL, &new->pfm) ? refuse(PAPI_ENOMEM) : PAPI_OK;
+}
+
+static void load_files(void)
+{
+	const char *presets = secure_getenv("PAPI_CSV_EVENT_FILE");
+	const char *users = secure_getenv("PAPI_USER_EVENTS_FILE");
+
+	library->has_preset_file = presets && presets[0];
+	if (library->has_preset_file)
+		definitions_load(presets, false);
+	if (users && users[0])
+		definitions_load(users, true);
+}
+
+int library_ensure(void)
+{
+	static bool watches_forks;
+
+	LOCK();
+	if (library)
+		return PAPI_OK;
+	struct library *new = malloc(sizeof(*new));
+
+	if (!new)
+		return refuse(PAPI_ENOMEM);
+	int status = open_library(new);
+
+	if (status) {
+		release(new);
+		return status;
+	}
+	if (!watches_forks)
+		watches_forks = pthread_atfork(before_fork, in_parent, in_child) == 0;
+	library = new;
+	thread_own();
+	load_files();
+	return PAPI_OK;
+}
+
+int PAPI_library_init(int version)
+{
+	if ((unsigned int)version != PAPI_VER_CURRENT)
+		return refuse_because(PAPI_EINVAL,
+				      "the program was built for another version of PAPI",
+				      "link it with the libpapi.so.7.N that goes with its papi.h");
+	LOCK();
+	if (library && library->is_inherited)
+		PAPI_shutdown();
+	int status = library_ensure();
+
+	return status ? status : version;
+}
+
+int PAPI_is_initialized(void)
+{
+	LOCK();
+	if (!library)
+		return PAPI_NOT_INITED;
+	return PAPI_LOW_LEVEL_INITED | (threads_are_identified() ? PAPI_THREAD_LEVEL_INITED : 0);
+}
+
+/* libsde calls these two. No set ever holds a software-defined event, so none can overflow. */
+EXPORTED int papi_sde_set_timer_for_overflow(void);
+EXPORTED void papi_sde_check_overflow_status(unsigned int counter, long long value);
+
+int papi_sde_set_timer_for_overflow(void)
+{
+	return PAPI_ENOSUPP;
+}
+
+void papi_sde_check_overflow_status(unsigned int counter, long long value)
+{
+	(void)counter;
+	(void)value;
+}

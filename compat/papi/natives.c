@@ -1,0 +1,302 @@
+/* Native events: a code for each spelling, in the order of first use, and tally's text for it. */
+#include <linux/perf_event.h>
+
+#include "library.h"
+
+#define FIRST_TABLE_SIZE 16
+#define COMPONENT_MARK ":::"
+
+static struct native **place_of(const char *name, bool is_term)
+{
+	uint32_t hash = 2166136261U;
+
+	for (const char *next = name; *next; next++)
+		hash = (hash ^ (unsigned char)*next) * 16777619U;
+	for (hash ^= hash >> 15;; hash++) {
+		struct native **place = &library->by_name[hash & (library->by_name_size - 1)];
+
+		if (!*place || ((*place)->is_term == is_term && strcmp((*place)->name, name) == 0))
+			return place;
+	}
+}
+
+static struct native *find(const char *name, bool is_term)
+{
+	return library->by_name ? *place_of(name, is_term) : NULL;
+}
+
+static bool make_room(void)
+{
+	size_t size = library->by_name ? 4 * library->by_name_size : FIRST_TABLE_SIZE;
+
+	if (2 * library->natives.count < library->by_name_size)
+		return true;
+	struct native **table = arena_new(&library->arena, struct native *, size);
+
+	if (!table)
+		return false;
+	library->by_name = table;
+	library->by_name_size = size;
+	for (size_t i = 0; i < library->natives.count; i++) {
+		struct native *native = library->natives.items[i];
+
+		*place_of(native->name, native->is_term) = native;
+	}
+	return true;
+}
+
+static struct native *add(struct native model)
+{
+	static const long long once = 1;
+	struct native *native = arena_new(&library->arena, struct native, 1);
+
+	model.name = arena_string(&library->arena, span_of(model.name));
+	model.code = PAPI_NATIVE_MASK | (int)library->natives.count;
+	if (!model.name || !make_room() || !list_push(&library->arena, &library->natives, native))
+		return NULL;
+	*native = model;
+	native->attribute = -1;
+	native->self = native;
+	native->alone = (struct measure){ 1, &native->self, &once };
+	*place_of(native->name, native->is_term) = native;
+	return native;
+}
+
+struct native *native_intern(const char *name, int index, enum component component)
+{
+	struct native *known = find(name, false);
+
+	return known ? known
+		     : add((struct native){ .name = name, .index = index, .component = component });
+}
+
+static struct native *add_tallys(const char *name, const struct tally_event *event, bool is_term)
+{
+	enum tally_pmu_kind kind = tallypriv_event_kind(event);
+	/* Of the kernel's own PMUs, only those with a fixed type can tell the levels apart. */
+	bool lacks_levels =
+		kind == TALLY_PMU_UNCORE ||
+		(kind == TALLY_PMU_KERNEL && event->encodings[0]->type >= PERF_TYPE_MAX);
+	const char *text = arena_string(&library->arena, span_of(event->canonical));
+
+	if (!text)
+		return NULL;
+	return add((struct native){
+		.name = name,
+		.text = text,
+		.component = kind == TALLY_PMU_UNCORE && !is_term ? UNCORE : CORE,
+		.index = -1,
+		.is_term = is_term,
+		.keeps_levels = event->encodings[0]->levels_given || lacks_levels,
+	});
+}
+
+struct native *native_of_term(const struct tally_event *event)
+{
+	struct native *known = find(event->name, true);
+
+	return known ? known : add_tallys(event->name, event, true);
+}
+
+struct native *native_by_code(int code)
+{
+	size_t number = (size_t)(code & PAPI_UE_AND_MASK);
+
+	return IS_NATIVE(code) && number < library->natives.count ? library->natives.items[number]
+								  : NULL;
+}
+
+const char *native_shorten(const char *name)
+{
+	const char *mark = strstr(name, "::");
+
+	if (!mark || span_is(span_between(name, mark), "perf"))
+		return name;
+	const struct tallypriv_pfm_pmu *pmu = component_default_pmu();
+
+	if (!pmu || !span_is(span_between(name, mark), pmu->name))
+		return name;
+	int index = tallypriv_pfm_find(library->pfm, mark + 2);
+
+	return index >= 0 && index >> PFM_ID_SHIFT == pmu->id ? mark + 2 : name;
+}
+
+/* Where a name's one unit mask or modifier starts, as enumeration writes it; or NULL. */
+static const char *sole_attribute(const char *name)
+{
+	const char *mark = strstr(name, "::");
+	const char *colon = strchr(mark ? mark + 2 : name, ':');
+
+	return colon && !strchr(colon + 1, ':') ? colon : NULL;
+}
+
+static bool has_modifier(int index, const char *text)
+{
+	struct tallypriv_pfm_attribute attribute;
+	size_t length = strcspn(text, "=");
+
+	for (int i = 0;
+	     !tallypriv_pfm_attribute(library->pfm, index, i, PFM_LAYER_EXTENDED, &attribute); i++)
+		if (attribute.kind != PFM_UNIT_MASK &&
+		    span_is((struct span){ text, length }, attribute.name))
+			return strcmp(text + length, "=0") == 0;
+	return false;
+}
+
+/* Enumeration writes each modifier as `=0`. Where libpfm takes no 0, that stands for none. */
+static int translate(const char *name, unsigned int levels,
+		     struct tallypriv_pfm_translation *result)
+{
+	int status = tallypriv_pfm_translate(library->pfm, name, levels, result);
+	const char *attribute = status && status != PFM_NOT_FOUND ? sole_attribute(name) : NULL;
+	char bare[PAPI_HUGE_STR_LEN];
+
+	if (!attribute || !span_copy(span_between(name, attribute), bare, sizeof(bare)) ||
+	    !has_modifier(tallypriv_pfm_find(library->pfm, bare), attribute + 1))
+		return status;
+	return tallypriv_pfm_translate(library->pfm, bare, levels, result);
+}
+
+/* Returns libpfm's index, or less than 0. A name may still lack a unit mask. */
+static int find_libpfms(const char *name)
+{
+	struct tallypriv_pfm_translation translation;
+	const char *attribute = sole_attribute(name);
+	char bare[PAPI_HUGE_STR_LEN];
+	int status = translate(name, PFM_USER, &translation);
+
+	if (!status)
+		return translation.encoding.index;
+	if (status != PFM_MASK_MISSING && status != PFM_NOT_FOUND && !attribute)
+		return status;
+	int index = tallypriv_pfm_find(library->pfm, name);
+
+	if (index >= 0 || !attribute ||
+	    !span_copy(span_between(name, attribute), bare, sizeof(bare)))
+		return index;
+	index = tallypriv_pfm_find(library->pfm, bare);
+	return has_modifier(index, attribute + 1) ? index : status;
+}
+
+static int look_up_tallys(const char *name, struct native **native)
+{
+	struct tally_error why = TALLY_ERROR_INIT;
+	struct tally_events *events = NULL;
+	int status = tally_events_new(library->context, &events, &why);
+
+	if (!status)
+		status = tally_events_add(events, name, &why);
+	const struct tally_event *event = tally_events_get(events, 0);
+	/* A list, a group or a metric is more than one native event. */
+	bool is_one = !status && !tally_events_metric_count(events) &&
+		      tally_events_count(events) == 1 && !event->group &&
+		      strcmp(event->name, name) == 0;
+
+	*native = is_one ? add_tallys(name, event, false) : NULL;
+	tally_events_free(events);
+	if (is_one)
+		return *native ? PAPI_OK : refuse(PAPI_ENOMEM);
+	return status ? refuse_because(PAPI_ENOEVNT, why.message, why.hint) : refuse(PAPI_ENOEVNT);
+}
+
+/* Takes "perf_event:::" off the name. Returns the component, COMPONENTS for none, or an error. */
+static int take_component(const char **name)
+{
+	const char *mark = strstr(*name, COMPONENT_MARK);
+	char component[PAPI_MIN_STR_LEN];
+
+	if (!mark)
+		return COMPONENTS;
+	if (!span_copy(span_between(*name, mark), component, sizeof(component)))
+		return PAPI_ENOCMP;
+	*name = mark + strlen(COMPONENT_MARK);
+	return PAPI_get_component_index(component);
+}
+
+static int look_up_new(const char *name, struct native **native)
+{
+	int index = find_libpfms(name);
+
+	if (index < 0)
+		return look_up_tallys(name, native);
+	bool is_uncore = tallypriv_pfm_kind(library->pfm, index) == PFM_KIND_UNCORE;
+
+	*native = native_intern(name, index, is_uncore ? UNCORE : CORE);
+	return *native ? PAPI_OK : refuse(PAPI_ENOMEM);
+}
+
+int native_look_up(const char *name, struct native **native)
+{
+	if (strnlen(name, PAPI_HUGE_STR_LEN) == PAPI_HUGE_STR_LEN)
+		return refuse_because(PAPI_ENOEVNT, "the name is longer than 1023 bytes", NULL);
+	int component = take_component(&name);
+
+	if (component < 0)
+		return refuse_because(PAPI_ENOEVNT, "there is no such component", NULL);
+	name = native_shorten(name);
+	*native = find(name, false);
+	int status = *native ? PAPI_OK : look_up_new(name, native);
+
+	if (status)
+		return status;
+	if (component != COMPONENTS && component != (int)(*native)->component)
+		return refuse_because(PAPI_ENOEVNT, "the event belongs to another component", NULL);
+	return component_is_disabled((*native)->component) ? refuse(PAPI_ECMP_DISABLED) : PAPI_OK;
+}
+
+static unsigned int levels_of(int domain)
+{
+	return (domain & PAPI_DOM_USER ? PFM_USER : 0U) |
+	       (domain & PAPI_DOM_KERNEL ? PFM_KERNEL : 0U) |
+	       (domain & PAPI_DOM_SUPERVISOR ? PFM_HYPERVISOR : 0U);
+}
+
+static int spell_libpfms(const struct native *native, unsigned int levels, struct text *text,
+			 struct spelling *spelling)
+{
+	struct tallypriv_pfm_translation translation;
+	const struct pfm_encoding *encoding = &translation.encoding;
+	int status = translate(native->name, levels, &translation);
+
+	if (status == PFM_NOT_FOUND)
+		return refuse_because(PAPI_ENOEVNT, "the running kernel lacks the event's PMU",
+				      NULL);
+	if (status)
+		return refuse_because(
+			PAPI_EINVAL,
+			"a unit mask or modifier is missing, or does not go with the others",
+			"papi_native_avail lists them");
+	text_add(text, translation.text);
+	if (encoding->given >> PFM_SET_CPU & 1)
+		spelling->cpu = (int)encoding->settings[PFM_SET_CPU];
+	spelling->counts_nothing = translation.counts_nothing;
+	/* It is opened all the same, at a level that needs no privilege. */
+	if (translation.counts_nothing && encoding->exclude_user && encoding->exclude_kernel)
+		text_add(text, ":u");
+	return PAPI_OK;
+}
+
+int native_spell(const struct native *native, int domain, int period, struct spelling *spelling)
+{
+	struct text text = TEXT_IN(spelling->text);
+	unsigned int levels = levels_of(domain);
+	int status = PAPI_OK;
+
+	spelling->cpu = -1;
+	spelling->counts_nothing = false;
+	/* In a group of its own, an event is never merged with an equal one. */
+	text_add(&text, "{");
+	if (!native->text) {
+		status = spell_libpfms(native, levels, &text, spelling);
+	} else {
+		text_add(&text, native->text);
+		if (!native->keeps_levels && levels != levels_of(PAPI_DOM_ALL))
+			text_printf(&text, ":%s%s%s", levels & PFM_USER ? "u" : "",
+				    levels & PFM_KERNEL ? "k" : "",
+				    levels & PFM_HYPERVISOR ? "h" : "");
+	}
+	if (period)
+		text_printf(&text, ":period=%d", period);
+	text_add(&text, "}");
+	return status;
+}

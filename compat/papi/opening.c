@@ -1,0 +1,137 @@
+/* Asking the planner and the kernel whether a set can be counted. The counters then stay open. */
+#include <sched.h>
+
+#include "sets.h"
+
+/* Options, with what they point at. */
+struct request {
+	struct tally_counters_options options;
+	char cpu[16];
+};
+
+static void make_request(struct request *request, const struct settings *settings)
+{
+	struct tally_counters_options *options = &request->options;
+	bool is_system = settings->granularity == PAPI_GRN_SYS && settings->component == CORE;
+
+	*options = (struct tally_counters_options){
+		sizeof(*options),
+		TALLY_COUNT_ALLOW_ZERO | (settings->multiplexes ? 0 : TALLY_COUNT_TOGETHER)
+	};
+	if (settings->cpu >= 0 || (is_system && !settings->tid)) {
+		snprintf(request->cpu, sizeof(request->cpu), "%d",
+			 settings->cpu >= 0 ? settings->cpu : sched_getcpu());
+		options->target = TALLY_TARGET_CPUS;
+		options->cpus = request->cpu;
+		return;
+	}
+	options->target =
+		settings->granularity == PAPI_GRN_PROC ? TALLY_TARGET_PROCESS : TALLY_TARGET_THREAD;
+	options->flags |= settings->inherits ? TALLY_COUNT_CHILDREN : 0;
+	options->ids = &settings->tid;
+	options->id_count = settings->tid != 0;
+}
+
+int settings_try(const struct settings *settings)
+{
+	struct tally_error why = TALLY_ERROR_INIT;
+	struct tally_counters *counters = NULL;
+	struct request request;
+
+	if (library->only_plans)
+		return PAPI_OK;
+	make_request(&request, settings);
+	int status = tally_counters_open(library->context,
+					 settings->domain & PAPI_DOM_KERNEL ? "dummy" : "dummy:u",
+					 &request.options, &counters, &why);
+
+	tally_counters_close(counters);
+	if (status == TALLY_ERR_UNAVAILABLE && !why.system_error)
+		return refuse_because(PAPI_EINVAL, why.message, why.hint);
+	return status ? refuse_as_tally(&why) : PAPI_OK;
+}
+
+/* The engine plans as it opens, so this is only for a CPU that is not counted on. */
+static int ask_planner(const struct layout *layout, bool multiplexes)
+{
+	struct tally_error why = TALLY_ERROR_INIT;
+	const struct tally_plan *plan;
+	int status = PAPI_OK;
+
+	if (tally_plan_new(layout->events, NULL, &plan, &why))
+		return refuse_as_tally(&why);
+	if (plan->conflict && !(multiplexes && plan->pass_count))
+		status = refuse_because(PAPI_ECNFLCT, plan->conflict->reason, plan->conflict->hint);
+	tally_plan_free(plan);
+	return status;
+}
+
+static int ask_kernel(struct set *set, const struct layout *layout,
+		      struct tally_counters **counters)
+{
+	struct tally_error why = TALLY_ERROR_INIT;
+	struct request request;
+
+	make_request(&request, &set->settings);
+	if (layout->has_alarms) {
+		request.options.on_overflow = alarms_ring;
+		request.options.overflow_data = set;
+	}
+	if (!tally_counters_open_events(layout->events, &request.options, counters, &why))
+		return PAPI_OK;
+	/* The old counters are kept for as long as may be, but they might be what is in the way. */
+	if (set->counters && why.system_error &&
+	    (error_of_tally(&why) == PAPI_ECOUNT || error_of_tally(&why) == PAPI_ECNFLCT)) {
+		set_close(set);
+		return ask_kernel(set, layout, counters);
+	}
+	return refuse_as_tally(&why);
+}
+
+static const struct tally_value **find_plain_values(struct set *set)
+{
+	const struct tally_value **values =
+		arena_new(&set->layout.arena, const struct tally_value *, set->count);
+
+	for (size_t i = 0; values && i < set->count; i++) {
+		if (measure_is_derived(set->members[i].measure))
+			return NULL;
+		values[i] = tally_counters_value(set->counters, set->layout.positions[i][0]);
+	}
+	return values;
+}
+
+int set_open(struct set *set)
+{
+	const struct thread *thread = thread_own();
+	struct tally_counters *counters = NULL;
+	struct layout layout;
+
+	if (!thread)
+		return refuse(PAPI_ENOMEM);
+	int status = layout_make(&layout, set->members, set->count, &set->settings);
+
+	if (status)
+		return status;
+	status = library->only_plans ? ask_planner(&layout, set->settings.multiplexes)
+				     : ask_kernel(set, &layout, &counters);
+	if (status) {
+		layout_free(&layout);
+		return status;
+	}
+	set_close(set);
+	set->layout = layout;
+	set->counters = counters;
+	set->counted = thread->serial;
+	set->is_lost = false;
+	set->plain = counters ? find_plain_values(set) : NULL;
+	return PAPI_OK;
+}
+
+void set_close(struct set *set)
+{
+	set->plain = NULL;
+	tally_counters_close(set->counters);
+	set->counters = NULL;
+	layout_free(&set->layout);
+}

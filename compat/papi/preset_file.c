@@ -1,0 +1,243 @@
+/*
+ * PAPI's files of presets and of the user's events:
+ *
+ *   CPU,<PMU>                                                  what follows is for these PMUs
+ *   PRESET,<name>,<kind>,[<formula>,]<event>...[,LDESC,<text>][,SDESC,<text>][,NOTE,<text>]
+ *
+ * EVENT means the same as PRESET.
+ */
+#include "base/file.h"
+#include "library.h"
+
+#define SEPARATORS ",;\t"
+#define MAX_COMPLAINTS 20
+
+struct reader {
+	const char *path;
+	size_t line, complaints;
+	bool is_users;
+	bool applies;	    /* the section is for this CPU, or there is none */
+	bool is_in_heading; /* the last line named a CPU */
+};
+
+static const struct kind {
+	char name[20];
+	char postfix[20]; /* if it has a fixed one */
+	char joint;	  /* else what joins any number of events; 0 if the line has a formula */
+} kinds[] = {
+	{ "NOT_DERIVED", "N0" },	 { "DERIVED_CMPD", "N0" },
+	{ "DERIVED_PS", "N1|#|*|N0|/" }, { "DERIVED_ADD_PS", "N1|N2|+|#|*|N0|/" },
+	{ "DERIVED_ADD", "", '+' },	 { "DERIVED_SUB", "", '-' },
+	{ "DERIVED_POSTFIX" },		 { "DERIVED_INFIX" },
+};
+
+static void complain(struct reader *reader, const char *fault, struct span about)
+{
+	if (reader->complaints++ < MAX_COMPLAINTS)
+		fprintf(stderr, "PAPI: %s:%zu: left out '%.*s': %s\n", reader->path, reader->line,
+			SPAN_ARGS(about), fault);
+}
+
+/* Skips empty fields. One in quotes may hold separators. Empty at the end of the line. */
+static struct span next_field(struct span *line)
+{
+	while (line->length && strchr(SEPARATORS " \r", line->start[0]))
+		*line = span_skip(*line, 1);
+	bool is_quoted = line->length && strchr("\"'", line->start[0]);
+	const char *end =
+		is_quoted ? memchr(line->start + 1, line->start[0], line->length - 1) : NULL;
+	struct span field = end ? span_between(line->start + 1, end) : (struct span){ line->start };
+
+	while (!end && field.length < line->length &&
+	       !strchr(SEPARATORS, line->start[field.length]))
+		field.length++;
+	*line = span_skip(*line, field.length + (end ? 2 : 0));
+	return span_trim(field);
+}
+
+static void read_heading(struct reader *reader, struct span name)
+{
+	const struct list *pmus = component_pmus(CORE);
+
+	reader->applies &= reader->is_in_heading;
+	for (size_t i = 0; i < pmus->count; i++)
+		reader->applies |=
+			span_is(name, ((const struct tallypriv_pfm_pmu *)pmus->items[i])->name);
+}
+
+static const char **text_for(struct definition *definition, struct span keyword)
+{
+	if (span_is(keyword, "LDESC"))
+		return &definition->description;
+	if (span_is(keyword, "SDESC"))
+		return &definition->label;
+	return span_is(keyword, "NOTE") ? &definition->note : NULL;
+}
+
+/* `storage` is for a native event to stand in. */
+static const struct definition *find_operand(struct span name, struct definition *storage)
+{
+	int code = definition_code(name, true);
+	const struct definition *definition = code ? definition_by_code(code) : NULL;
+	char text[PAPI_HUGE_STR_LEN];
+	struct native *native;
+
+	if (definition)
+		return definition->measure.count ? definition : NULL;
+	if (!span_copy(name, text, sizeof(text)) || native_look_up(text, &native))
+		return NULL;
+	*storage = (struct definition){ .kind = "NOT_DERIVED",
+					.postfix = "N0",
+					.measure = native->alone };
+	return storage;
+}
+
+static const char *write_postfix(const struct kind *kind, struct span formula, size_t count,
+				 struct text *postfix)
+{
+	if (span_is(span_of(kind->name), "DERIVED_INFIX"))
+		return postfix_from_infix(formula, postfix);
+	if (span_is(span_of(kind->name), "NOT_DERIVED") && count > 1)
+		return "NOT_DERIVED takes one event";
+	text_add(postfix, kind->joint ? "N0" : kind->postfix);
+	text_add_span(postfix, formula);
+	for (size_t i = 1; kind->joint && i < count; i++)
+		text_printf(postfix, "|N%zu|%c", i, kind->joint);
+	return postfix->overflowed ? "the formula is too long" : NULL;
+}
+
+/* A simple kind is true only of native events; over derived ones it takes the whole postfix. */
+static const char *kind_shown(const struct kind *kind, const struct definition *const *operands,
+			      size_t count)
+{
+	if (span_is(span_of(kind->name), "NOT_DERIVED"))
+		return operands[0]->kind;
+	for (size_t i = 0; i < count; i++)
+		if (strcmp(operands[i]->kind, "NOT_DERIVED") != 0)
+			return "DERIVED_POSTFIX";
+	return kind->joint || kind->postfix[0] ? kind->name : "DERIVED_POSTFIX";
+}
+
+/* Returns what is wrong, with `about` at the field. */
+static const char *read_body(struct definition *definition, const struct kind *kind,
+			     struct span line, struct span *about)
+{
+	struct span formula = kind->joint || kind->postfix[0] ? span_of("") : next_field(&line);
+	struct definition natives[MAX_TERMS];
+	const struct definition *operands[MAX_TERMS];
+	char buffer[MAX_POSTFIX];
+	struct text postfix = TEXT_IN(buffer);
+	size_t count = 0;
+
+	for (struct span field; (field = next_field(&line)).length;) {
+		const char **text = text_for(definition, field);
+
+		if (text) {
+			*text = arena_string(&library->arena, next_field(&line));
+		} else if (count == MAX_TERMS) {
+			return "it takes more than 32 events";
+		} else if ((operands[count] = find_operand(field, &natives[count]))) {
+			count++;
+		} else {
+			*about = field;
+			return "this CPU has no such event, so the line defines nothing";
+		}
+	}
+	const char *fault =
+		count ? write_postfix(kind, formula, count, &postfix) : "it names no event";
+
+	if (fault)
+		return fault;
+	definition->kind = kind_shown(kind, operands, count);
+	return definition_derive(definition, span_of(buffer), operands, count);
+}
+
+/* The place of an earlier definition of the name, or else a free one; NULL if there is none. */
+static struct definition **place_for(const struct reader *reader, struct definition *definition)
+{
+	int code = definition_code(span_of(definition->name), true);
+	int number = code & PAPI_UE_AND_MASK;
+	struct definition **table = reader->is_users ? library->user_events : library->presets;
+	int size = reader->is_users ? PAPI_MAX_USER_EVENTS : PAPI_MAX_PRESET_EVENTS;
+
+	if (IS_PRESET(code) && number < PAPI_END_idx)
+		definition->name = standard_events[number].name;
+	if (code)
+		return IS_PRESET(code) ? &library->presets[number] : &library->user_events[number];
+	for (number = reader->is_users ? 0 : PAPI_END_idx; number < size; number++)
+		if (!table[number])
+			return &table[number];
+	return NULL;
+}
+
+static const char *read_definition(const struct reader *reader, struct span line,
+				   struct span *about)
+{
+	struct definition *definition = arena_new(&library->arena, struct definition, 1);
+	struct span name = *about = next_field(&line);
+	struct span kind_name = next_field(&line);
+	const struct kind *kind = kinds;
+
+	if (!definition || !(definition->name = arena_string(&library->arena, name)))
+		return "memory has run out";
+	if (!name.length || name.length >= PAPI_MAX_STR_LEN)
+		return "a name has from 1 to 127 bytes";
+	while (!span_is(kind_name, kind->name))
+		if (++kind == kinds + COUNT_OF(kinds))
+			return "after the name comes NOT_DERIVED, or DERIVED_ with ADD, SUB, POSTFIX, INFIX, PS, ADD_PS or CMPD";
+	const char *fault = read_body(definition, kind, line, about);
+	struct definition **place = fault ? NULL : place_for(reader, definition);
+
+	if (!place)
+		return fault ? fault
+			     : "there is room for 50 events of the user's, and for 20 more presets";
+	*place = definition;
+	return NULL;
+}
+
+static void read_line(struct reader *reader, struct span line)
+{
+	struct span keyword = next_field(&line);
+	const char *fault = NULL;
+
+	if (!keyword.length || keyword.start[0] == '#')
+		return;
+	bool is_heading = span_is(keyword, "CPU");
+
+	if (is_heading)
+		read_heading(reader, next_field(&line));
+	else if (!span_is(keyword, "PRESET") && !span_is(keyword, "EVENT"))
+		fault = "a line starts with CPU, PRESET, EVENT or #, and has commas between its fields";
+	else if (reader->applies)
+		fault = read_definition(reader, line, &keyword);
+	reader->is_in_heading = is_heading;
+	if (fault)
+		complain(reader, fault, keyword);
+}
+
+void definitions_read(const char *path, struct span text, bool is_users)
+{
+	struct reader reader = { path, .is_users = is_users, .applies = true };
+	char line_end = memchr(text.start, '\n', text.length) ? '\n' : '\r';
+	struct span line;
+
+	while (span_split(&text, line_end, &line)) {
+		reader.line++;
+		read_line(&reader, line);
+	}
+}
+
+int definitions_load(const char *path, bool is_users)
+{
+	struct tally_error why = TALLY_ERROR_INIT;
+	struct arena arena = { 0 };
+	struct span text;
+	int status = file_read_text(&arena, path, &text, &why);
+
+	if (status)
+		fprintf(stderr, "PAPI: %s%s%s\n", why.message, why.hint[0] ? "; " : "", why.hint);
+	else
+		definitions_read(path, text, is_users);
+	arena_free(&arena);
+	return status ? refuse_because(PAPI_ESYS, why.message, why.hint) : PAPI_OK;
+}

@@ -1,0 +1,208 @@
+/* Presets and the user's events by code. One of tally's is worked out when it is first wanted. */
+#include <math.h>
+
+#include "library.h"
+
+static struct definition **place_of(int code)
+{
+	int number = code & PAPI_UE_AND_MASK;
+
+	if (IS_PRESET(code) && number < PAPI_MAX_PRESET_EVENTS)
+		return &library->presets[number];
+	return IS_USER_DEFINED(code) && number < PAPI_MAX_USER_EVENTS
+		       ? &library->user_events[number]
+		       : NULL;
+}
+
+static const char *keep(const char *text)
+{
+	return text ? arena_string(&library->arena, span_of(text)) : NULL;
+}
+
+/* The first term has the weight 1 in all of PAPI's simple kinds. */
+static const char *kind_of(const struct tally_metric *metric)
+{
+	size_t added = 0;
+	size_t taken = 0;
+
+	for (size_t i = 0; i < metric->event_count; i++) {
+		added += metric->weights[i] == 1;
+		taken += metric->weights[i] == -1;
+	}
+	if (added == metric->event_count)
+		return added == 1 ? "NOT_DERIVED" : "DERIVED_ADD";
+	return metric->weights[0] == 1 && taken == metric->event_count - 1 ? "DERIVED_SUB"
+									   : "DERIVED_POSTFIX";
+}
+
+static void write_postfix(const struct tally_metric *metric, struct text *text)
+{
+	bool starts_negative = metric->weights[0] < 0;
+
+	text_add(text, starts_negative ? "0|" : "");
+	for (size_t i = 0; i < metric->event_count; i++) {
+		text_printf(text, "N%zu|", i);
+		if (fabs(metric->weights[i]) != 1)
+			text_printf(text, "%.0f|*|", fabs(metric->weights[i]));
+		if (i || starts_negative)
+			text_add(text, metric->weights[i] < 0 ? "-|" : "+|");
+	}
+}
+
+static bool is_whole_sum(const struct tally_metric *metric)
+{
+	for (size_t i = 0; metric->weights && i < metric->event_count; i++)
+		if (metric->weights[i] != floor(metric->weights[i]) ||
+		    fabs(metric->weights[i]) > INT32_MAX)
+			return false;
+	return metric->weights && metric->event_count && metric->event_count <= MAX_TERMS;
+}
+
+static void take_terms(struct definition *definition, const struct tally_events *events,
+		       const struct tally_metric *metric)
+{
+	struct native **terms = arena_new(&library->arena, struct native *, metric->event_count);
+	long long *weights = arena_new(&library->arena, long long, metric->event_count);
+	char postfix[MAX_POSTFIX];
+	struct text text = TEXT_IN(postfix);
+
+	if (!terms || !weights)
+		return;
+	for (size_t i = 0; i < metric->event_count; i++) {
+		weights[i] = (long long)metric->weights[i];
+		terms[i] = native_of_term(tally_events_get(events, metric->events[i]));
+		if (!terms[i])
+			return;
+	}
+	write_postfix(metric, &text);
+	definition->kind = kind_of(metric);
+	definition->postfix = keep(postfix);
+	if (definition->postfix)
+		definition->measure = (struct measure){ metric->event_count, terms, weights };
+}
+
+static void settle(struct definition *definition)
+{
+	struct tally_error why = TALLY_ERROR_INIT;
+	struct tally_events *events = NULL;
+
+	if (!tally_events_new(library->context, &events, &why))
+		tally_events_add_metrics(events, definition->name, &why);
+	const struct tally_metric *metric = tally_events_metric(events, 0);
+
+	if (!metric || metric->refusal) {
+		definition->refusal = keep(metric ? metric->refusal : why.message);
+	} else if (!is_whole_sum(metric)) {
+		definition->refusal = "it is not a sum of counts";
+	} else {
+		definition->note = keep(metric->approximation);
+		take_terms(definition, events, metric);
+	}
+	tally_events_free(events);
+}
+
+struct definition *definition_by_code(int code)
+{
+	struct definition **place = place_of(code);
+	int number = code & PAPI_UE_AND_MASK;
+
+	if (!place || *place || !IS_PRESET(code) || number >= PAPI_END_idx)
+		return place ? *place : NULL;
+	*place = arena_new(&library->arena, struct definition, 1);
+	if (!*place)
+		return NULL;
+	**place =
+		(struct definition){ .name = standard_events[number].name,
+				     .kind = "NOT_DERIVED",
+				     .refusal =
+					     "the file in PAPI_CSV_EVENT_FILE does not define it" };
+	if (!library->has_preset_file)
+		settle(*place);
+	return *place;
+}
+
+static bool is_named(struct span name, const char *own, bool ignores_case)
+{
+	return span_is(name, own) && (ignores_case || strncmp(name.start, own, name.length) == 0);
+}
+
+int definition_code(struct span name, bool ignores_case)
+{
+	for (int i = 0; i < PAPI_MAX_USER_EVENTS && library->user_events[i]; i++)
+		if (is_named(name, library->user_events[i]->name, ignores_case))
+			return PAPI_UE_MASK | i;
+	for (int i = PAPI_END_idx; i < PAPI_MAX_PRESET_EVENTS && library->presets[i]; i++)
+		if (is_named(name, library->presets[i]->name, ignores_case))
+			return PAPI_PRESET_MASK | i;
+	for (int i = 0; span_starts_with(name, "PAPI_") && i < PAPI_END_idx; i++)
+		if (is_named(name, standard_events[i].name, ignores_case))
+			return PAPI_PRESET_MASK | i;
+	return 0;
+}
+
+static bool lacks_core_pmu(void)
+{
+	if (!library->knows_core_pmu)
+		library->lacks_core_pmu =
+			!library->only_plans && tallypriv_context_lacks_core_pmu(library->context);
+	library->knows_core_pmu = true;
+	return library->lacks_core_pmu;
+}
+
+const char *definition_obstacle(int code)
+{
+	/* All of tally's need the core's counters, so the answer is known without working one out.
+	 */
+	if (IS_PRESET(code) && !library->has_preset_file && lacks_core_pmu())
+		return "this machine has no core PMU; `tally doctor` says why";
+	if (component_is_disabled(CORE))
+		return "the program has disabled the component perf_event";
+	const struct definition *definition = definition_by_code(code);
+
+	if (definition && definition->measure.count)
+		return NULL;
+	return definition && definition->refusal ? definition->refusal : "there is no such event";
+}
+
+/* Those that the CPU lacks have one too. */
+static const char *standard_description(const char *name)
+{
+	if (!library->listing)
+		tally_metrics_list(library->context, TALLY_LIST_PRESETS, &library->listing, NULL);
+	for (size_t i = 0; library->listing && library->listing->metrics[i]; i++)
+		if (strcmp(library->listing->metrics[i]->name, name) == 0)
+			return library->listing->metrics[i]->description;
+	return "";
+}
+
+static void describe_terms(const struct definition *definition, PAPI_event_info_t *info)
+{
+	const struct measure *measure = &definition->measure;
+
+	for (; info->count < measure->count && info->count < PAPI_MAX_INFO_TERMS; info->count++) {
+		info->code[info->count] = (unsigned int)measure->terms[info->count]->code;
+		COPY(info->name[info->count], measure->terms[info->count]->name);
+	}
+	info->component_index = (int)measure->terms[0]->component;
+	COPY(info->derived, definition->kind);
+	if (strcmp(definition->kind, "DERIVED_POSTFIX") == 0)
+		COPY(info->postfix, definition->postfix);
+	COPY(info->note, definition->note ? definition->note : "");
+}
+
+void definition_describe(int code, const struct definition *definition, PAPI_event_info_t *info)
+{
+	int number = code & PAPI_UE_AND_MASK;
+	bool is_standard = IS_PRESET(code) && number < PAPI_END_idx;
+	const char *description = definition->description;
+
+	if (!description)
+		description = is_standard ? standard_description(definition->name) : "";
+	COPY(info->symbol, definition->name);
+	COPY(info->long_descr, description);
+	COPY(info->short_descr, definition->label ? definition->label : description);
+	COPY(info->derived, "NOT_DERIVED");
+	info->event_type = is_standard ? standard_events[number].topics : 0;
+	if (!definition_obstacle(code))
+		describe_terms(definition, info);
+}

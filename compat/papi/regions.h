@@ -1,0 +1,29 @@
+/* The state of the high-level calls. It stays as it is from the first of them until exit. */
+#ifndef TALLY_PAPI_REGIONS_H
+#define TALLY_PAPI_REGIONS_H
+
+#include "region/region.h"
+#include "sets.h"
+
+struct column {
+	const char *name;
+	const char *component;
+	bool is_instant; /* the count since counting began, not the region's own */
+};
+
+struct regions {
+	struct recorder recorder;
+	const struct library *library;
+	struct member members[MAX_MEMBERS];
+	struct column columns[MAX_MEMBERS];
+	size_t count;
+	struct layout layout;
+	const PAPI_hw_info_t *hardware;
+	const char *folder;
+	long long first_cycles, first_ns; /* for the rate between the two */
+};
+
+/* report.c */
+void regions_report(const struct regions *regions);
+
+#endif

@@ -1,0 +1,259 @@
+/* The report of the high-level calls, in PAPI's layout, where every value is a string. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "base/job.h"
+#include "region/results.h"
+#include "regions.h"
+
+/* The columns before the events. */
+#define CYCLES (-2)
+#define NANOSECONDS (-1)
+
+/* What is known of a region of the thread that is being written. */
+struct entry {
+	size_t number;
+	const struct region *first_reading, *next_reading;
+};
+
+struct writer {
+	struct json json;
+	const struct regions *regions;
+	double cycles_per_ns;
+	const struct region_thread *thread;
+	struct entry *entries;
+};
+
+static void write_number(struct json *json, const char *key, long long value)
+{
+	char text[24];
+
+	snprintf(text, sizeof(text), "%lld", value);
+	json_string(json, key, text);
+}
+
+static long long value_of(const struct writer *writer, const struct region *region, int column)
+{
+	uint64_t nanoseconds = tallypriv_region_nanoseconds(region);
+	uint64_t counts[MAX_TERMS];
+
+	if (column < 0)
+		return (long long)((double)nanoseconds *
+				   (column == CYCLES ? writer->cycles_per_ns : 1));
+	const struct regions *regions = writer->regions;
+	const struct measure *measure = regions->members[column].measure;
+
+	for (size_t i = 0; i < measure->count; i++) {
+		size_t event = regions->layout.positions[column][i];
+
+		counts[i] = tallypriv_region_figure(writer->thread, region, event).count;
+		counts[i] += regions->columns[column].is_instant ? region->slots[event].begun : 0;
+	}
+	return measure_value(measure, counts);
+}
+
+static void write_column(struct writer *writer, const struct region *region, int column,
+			 const char *key)
+{
+	const struct region *reading = writer->entries[region->position].first_reading;
+	char name[32];
+
+	if (!reading) {
+		write_number(&writer->json, key, value_of(writer, region, column));
+		return;
+	}
+	json_begin_object(&writer->json, key);
+	write_number(&writer->json, "region_value", value_of(writer, region, column));
+	for (size_t i = 1; reading; reading = writer->entries[reading->position].next_reading) {
+		snprintf(name, sizeof(name), "read_%zu", i++);
+		write_number(&writer->json, name, value_of(writer, reading, column));
+	}
+	json_end_object(&writer->json);
+}
+
+/* The layout has no way to say "not counted", so such an event is left out, and never shown as 0.
+ */
+static bool was_counted(const struct writer *writer, const struct region *region, size_t column)
+{
+	for (size_t i = 0; i < writer->regions->members[column].measure->count; i++) {
+		enum tally_status status =
+			tallypriv_region_figure(writer->thread, region,
+						writer->regions->layout.positions[column][i])
+				.status;
+
+		if (status != TALLY_EXACT && status != TALLY_ESTIMATED)
+			return false;
+	}
+	return true;
+}
+
+static void write_region(struct writer *writer, const struct region *region)
+{
+	struct json *json = &writer->json;
+	char key[24];
+
+	snprintf(key, sizeof(key), "%zu", writer->entries[region->position].number);
+	json_begin_object(json, key);
+	json_string(json, "name", region->name);
+	write_number(json, "parent_region_id",
+		     region->depth > 1 ? (long long)writer->entries[region->parent->position].number
+				       : -1);
+	write_column(writer, region, CYCLES, "cycles");
+	write_column(writer, region, NANOSECONDS, "real_time_nsec");
+	for (size_t i = 0; i < writer->regions->count; i++)
+		if (was_counted(writer, region, i))
+			write_column(writer, region, (int)i, writer->regions->columns[i].name);
+	json_end_object(json);
+}
+
+static bool write_thread(struct writer *writer, size_t number)
+{
+	const struct list *list = &writer->thread->regions;
+	struct entry *entries = writer->entries = calloc(list->count, sizeof(*entries));
+	size_t written = 0;
+	char key[24];
+
+	if (!entries)
+		return false;
+	for (size_t i = list->count; i--;) {
+		const struct region *region = list->items[i];
+
+		if (region->is_reading && region->calls) {
+			entries[i].next_reading = entries[region->parent->position].first_reading;
+			entries[region->parent->position].first_reading = region;
+		}
+	}
+	snprintf(key, sizeof(key), "%zu", number);
+	json_begin_object(&writer->json, key);
+	json_begin_object(&writer->json, "regions");
+	for (size_t i = 0; i < list->count; i++) {
+		const struct region *region = list->items[i];
+
+		if (region->calls && !region->is_reading) {
+			entries[i].number = written++;
+			write_region(writer, region);
+		}
+	}
+	json_end_object(&writer->json);
+	json_end_object(&writer->json);
+	free(entries);
+	return true;
+}
+
+static void write_head(struct json *json, const struct regions *regions)
+{
+	json_string(json, "papi_version", TALLY_PAPI_MINOR ? "7.2.0.0" : "7.0.0.0");
+	json_string(json, "cpu_info", regions->hardware->model_string);
+	write_number(json, "max_cpu_rate_mhz", regions->hardware->cpu_max_mhz);
+	write_number(json, "min_cpu_rate_mhz", regions->hardware->cpu_min_mhz);
+	json_begin_object(json, "event_definitions");
+	for (const struct column *column = regions->columns;
+	     column < regions->columns + regions->count; column++) {
+		json_begin_object(json, column->name);
+		json_string(json, "component", column->component);
+		json_string(json, "type", column->is_instant ? "instant" : "delta");
+		json_end_object(json);
+	}
+	json_end_object(json);
+}
+
+static bool write_report(const void *data, FILE *out)
+{
+	struct writer writer = *(const struct writer *)data;
+	const struct list *threads = &writer.regions->recorder.threads;
+	bool is_whole = true;
+
+	writer.json.out = out;
+	json_begin_object(&writer.json, NULL);
+	write_head(&writer.json, writer.regions);
+	json_begin_object(&writer.json, "threads");
+	for (size_t i = 0, number = 0; is_whole && i < threads->count; i++) {
+		writer.thread = threads->items[i];
+		if (writer.thread->regions.count)
+			is_whole = write_thread(&writer, number++);
+	}
+	json_end_object(&writer.json);
+	json_end_object(&writer.json);
+	return is_whole;
+}
+
+static struct timespec loaded;
+
+static __attribute__((constructor)) void note_time(void)
+{
+	clock_gettime(CLOCK_REALTIME, &loaded);
+}
+
+static bool is_before(struct timespec a, struct timespec b)
+{
+	return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
+}
+
+/*
+ * An earlier run's folder gets the time of its last change added to its name. One that has changed
+ * since this process began is taken for this run's, which another rank or a child has made.
+ */
+static void set_aside(const char *folder)
+{
+	int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	char name[PATH_MAX + 64];
+	char stamp[32];
+	struct stat old;
+	struct tm time;
+
+	if (fd < 0)
+		return;
+	/* With it held, the name still leads to what was opened, or else to this run's folder. */
+	flock(fd, LOCK_EX);
+	if (stat(folder, &old) == 0 && is_before(old.st_mtim, loaded)) {
+		strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S", localtime_r(&old.st_mtime, &time));
+		snprintf(name, sizeof(name), "%s-%s", folder, stamp);
+		for (int i = 1;
+		     rename(folder, name) != 0 && (errno == ENOTEMPTY || errno == EEXIST); i++)
+			snprintf(name, sizeof(name), "%s-%s-%d", folder, stamp, i);
+	}
+	close(fd);
+}
+
+static void tell_notes(const struct recorder *recorder)
+{
+	for (size_t i = 0; i < recorder->threads.count; i++) {
+		const struct region_thread *thread = recorder->threads.items[i];
+
+		for (size_t j = 0; j < thread->notes.count; j++)
+			fprintf(stderr, "PAPI-HL: %s\n", (const char *)thread->notes.items[j]);
+		for (size_t j = 0; j < thread->event_count; j++)
+			if (thread->verdicts[j].cause)
+				fprintf(stderr, "PAPI-HL: thread %d could not count %s: %s\n",
+					thread->id, tally_events_get(recorder->events, j)->name,
+					thread->verdicts[j].cause);
+	}
+}
+
+void regions_report(const struct regions *regions)
+{
+	double cycles = (double)(PAPI_get_real_cyc() - regions->first_cycles);
+	double nanoseconds = (double)(PAPI_get_real_nsec() - regions->first_ns);
+	struct writer writer = { .regions = regions,
+				 .cycles_per_ns = nanoseconds > 0 ? cycles / nanoseconds : 0 };
+	int rank = job_identify().rank;
+	char stem[32];
+
+	tell_notes(&regions->recorder);
+	set_aside(regions->folder);
+	snprintf(stem, sizeof(stem), "rank_%06d", rank == NO_RANK ? getpid() % 1000000 : rank);
+	int failure = tallypriv_file_publish(regions->folder, stem, write_report, &writer);
+
+	if (failure)
+		fprintf(stderr,
+			"PAPI-HL: cannot write to %s: %s; the report goes to standard output\n",
+			regions->folder, strerror(failure));
+	if (failure || getenv("PAPI_REPORT")) {
+		fputs("\n\nPAPI-HL Output:\n", stdout);
+		write_report(&writer, stdout);
+	}
+}

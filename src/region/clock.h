@@ -1,0 +1,45 @@
+/* The quickest steady clock. */
+#ifndef TALLY_REGION_CLOCK_H
+#define TALLY_REGION_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+#define NANOSECONDS UINT64_C(1000000000)
+
+#if defined(__aarch64__)
+
+/* Linux keeps this counter right for user space on every CPU, and says what its rate is. */
+static inline uint64_t clock_ticks(void)
+{
+	uint64_t ticks;
+
+	__asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+	return ticks;
+}
+
+static inline uint64_t clock_nanoseconds(uint64_t ticks)
+{
+	uint64_t rate;
+
+	__asm__("mrs %0, cntfrq_el0" : "=r"(rate));
+	return ticks / rate * NANOSECONDS + ticks % rate * NANOSECONDS / rate;
+}
+
+#else
+
+static inline uint64_t clock_ticks(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (uint64_t)now.tv_sec * NANOSECONDS + (uint64_t)now.tv_nsec;
+}
+
+static inline uint64_t clock_nanoseconds(uint64_t ticks)
+{
+	return ticks;
+}
+
+#endif
+#endif

@@ -1,0 +1,84 @@
+/* Writing a file so that it appears whole or not at all, and replaces no other. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "region/results.h"
+
+int folder_prepare(const char *folder)
+{
+	char path[PATH_MAX];
+	struct text text = TEXT_IN(path);
+
+	text_printf(&text, "%s/", folder);
+	if (text.overflowed)
+		return ENAMETOOLONG;
+	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+		*slash = '\0';
+		if (mkdir(path, 0777) != 0 && errno != EEXIST && access(path, F_OK) != 0)
+			return errno;
+	}
+	return access(path, W_OK | X_OK) == 0 ? 0 : errno;
+}
+
+static void name_file(char path[PATH_MAX], const char *folder, const char *prefix, const char *stem,
+		      unsigned int attempt, const char *ending)
+{
+	struct text text = text_in(path, PATH_MAX);
+
+	text_printf(&text, "%s/%s%s", folder, prefix, stem);
+	if (attempt)
+		text_printf(&text, "-%u", attempt);
+	text_add(&text, ending);
+	if (text.overflowed)
+		path[0] = '\0';
+}
+
+/* NFS lacks the first way, and some other file systems the second. */
+static int rename_unless_taken(const char *from, const char *to)
+{
+	if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+		return 0;
+	if (errno == EEXIST || link(from, to) != 0)
+		return errno;
+	unlink(from);
+	return 0;
+}
+
+static int fill(FILE *out, bool (*write)(const void *data, FILE *out), const void *data)
+{
+	int failure = write(data, out) ? 0 : ENOMEM;
+
+	if (fflush(out) != 0 || ferror(out))
+		failure = errno ? errno : EIO;
+	return fclose(out) != 0 && !failure ? errno : failure;
+}
+
+int tallypriv_file_publish(const char *folder, const char *stem,
+			   bool (*write)(const void *data, FILE *out), const void *data)
+{
+	char draft[PATH_MAX];
+	char path[PATH_MAX];
+	unsigned int attempt = 0;
+	int failure = folder_prepare(folder);
+	FILE *out;
+
+	if (failure)
+		return failure;
+	do
+		name_file(draft, folder, ".", stem, attempt++, ".part");
+	while (!(out = fopen(draft, "wxe")) && errno == EEXIST);
+	if (!out)
+		return errno;
+	failure = fill(out, write, data);
+	for (attempt = 0; attempt ? failure == EEXIST : !failure; attempt++) {
+		name_file(path, folder, "", stem, attempt, ".json");
+		failure = rename_unless_taken(draft, path);
+	}
+	if (failure)
+		unlink(draft);
+	return failure;
+}

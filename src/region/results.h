@@ -1,0 +1,44 @@
+/* Giving out what a finished recorder holds. */
+#ifndef TALLY_REGION_RESULTS_H
+#define TALLY_REGION_RESULTS_H
+
+#include <stdio.h>
+#include <tally/metric.h>
+
+#include "region/region.h"
+
+struct results {
+	const struct recorder *recorder;
+	struct list rejected; /* struct rejection: what TALLY_EVENTS named in vain */
+	struct list notes;    /* strings, of all threads, each once */
+	struct arena arena;
+};
+
+struct rejection {
+	const char *name;
+	struct tally_error why;
+};
+
+/* Whether an event counts a part of the chip, so that adding up threads would repeat it. */
+bool event_is_shared(const struct tally_event *event);
+
+/* A metric's value from a figure for each of the list's events. `amounts` has room for as many. */
+double results_metric(const struct recorder *recorder, const struct tally_metric *metric,
+		      const struct region_figure *figures, uint64_t nanoseconds, double *amounts);
+
+/* The worst among the metric's events. */
+const struct region_figure *results_weakest(const struct tally_metric *metric,
+					    const struct region_figure *figures);
+
+/* Both return false if memory runs out. */
+bool results_write_json(const struct results *results, FILE *out);
+bool results_write_table(const struct results *results, FILE *out);
+
+/* Makes the folder and its parents. Returns 0, or the errno that rules out a file there. */
+int folder_prepare(const char *folder);
+
+/* Gives the file a name that no other has, and only once it is whole. Returns 0 or an errno. */
+int tallypriv_file_publish(const char *folder, const char *stem,
+			   bool (*write)(const void *data, FILE *out), const void *data);
+
+#endif
