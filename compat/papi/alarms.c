@@ -180,7 +180,7 @@ static int set_alarm(int handle, int code, struct alarm alarm)
 	struct set *set;
 
 	ENTER();
-	int status = set_find_stopped(handle, true, &set);
+	int status = set_find_stopped(handle, false, &set);
 	struct member *member = status ? NULL : set_member(set, code);
 
 	if (!member)

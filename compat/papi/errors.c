@@ -42,16 +42,41 @@ static const char meanings[PAPI_NUM_ERRORS][72] = {
 PAPI_debug_option_t debugging;
 
 static _Thread_local int last_error;
-static _Thread_local char last_cause[1024];
+static _Thread_local char last_cause[PAPI_HUGE_STR_LEN];
+static _Thread_local bool
+	cause_is_name; /* that is unknown; finding near ones is slow, so it waits */
 
 char *PAPI_strerror(int error)
 {
 	return error <= 0 && error > -PAPI_NUM_ERRORS ? (char *)meanings[-error] : NULL;
 }
 
+static void write_cause(const char *cause, const char *hint)
+{
+	snprintf(last_cause, sizeof(last_cause), "%s%.500s%s%.500s", cause ? ": " : "",
+		 cause ? cause : "", hint && hint[0] ? "; " : "", hint ? hint : "");
+	cause_is_name = false;
+}
+
+static void explain_name(void)
+{
+	struct tally_error why = TALLY_ERROR_INIT;
+	struct tally_events *events = NULL;
+
+	LOCK();
+	bool fails = library && !tally_events_new(library->context, &events, NULL) &&
+		     tally_events_add(events, last_cause, &why);
+
+	tally_events_free(events);
+	write_cause(fails ? why.message : "the name is not that of one event", why.hint);
+}
+
 void PAPI_perror(const char *prefix)
 {
 	bool has_prefix = prefix && prefix[0];
+
+	if (cause_is_name)
+		explain_name();
 
 	fprintf(stderr, "%s%s%s%s\n", has_prefix ? prefix : "", has_prefix ? ": " : "",
 		meanings[-last_error], last_cause);
@@ -59,16 +84,22 @@ void PAPI_perror(const char *prefix)
 
 void error_keep(int error, const char *cause, const char *hint)
 {
-	struct text text = TEXT_IN(last_cause);
 	int saved = errno;
 
 	last_error = error;
-	if (!cause)
-		return;
-	text_printf(&text, ": %s%s%s", cause, hint && hint[0] ? "; " : "", hint ? hint : "");
-	if (getenv("PAPI_VERBOSE"))
+	write_cause(cause, hint);
+	if (cause && getenv("PAPI_VERBOSE"))
 		PAPI_perror("PAPI");
 	errno = saved;
+}
+
+void error_keep_unknown(const char *name)
+{
+	last_error = PAPI_ENOEVNT;
+	COPY(last_cause, name);
+	cause_is_name = true;
+	if (getenv("PAPI_VERBOSE"))
+		PAPI_perror("PAPI");
 }
 
 int error_of_tally(const struct tally_error *why)

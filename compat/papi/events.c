@@ -65,8 +65,7 @@ int PAPI_query_event(int code)
 	ENTER();
 	if (IS_NATIVE(code))
 		return native_by_code(code) ? PAPI_OK : refuse(PAPI_ENOEVNT);
-	if (!(code & PAPI_UE_MASK) ||
-	    (IS_PRESET(code) && (code & PAPI_UE_AND_MASK) >= PAPI_MAX_PRESET_EVENTS))
+	if (IS_PRESET(code) && (code & PAPI_UE_AND_MASK) >= PAPI_MAX_PRESET_EVENTS)
 		return refuse(PAPI_ENOTPRESET);
 	const char *obstacle = definition_obstacle(code);
 
@@ -89,14 +88,17 @@ int PAPI_get_event_info(int code, PAPI_event_info_t *info)
 	const struct native *native = native_by_code(code);
 	const struct definition *definition = definition_by_code(code);
 
-	if (!native && !definition)
+	/* Programs go through all the codes that a preset could have, and look at each one's count.
+	 */
+	if (!native && !definition &&
+	    !(IS_PRESET(code) && (code & PAPI_UE_AND_MASK) < PAPI_MAX_PRESET_EVENTS))
 		return refuse(IS_NATIVE(code) || IS_USER_DEFINED(code) ? PAPI_ENOEVNT
 								       : PAPI_ENOTPRESET);
 	memset(info, 0, sizeof(*info));
 	info->event_code = (unsigned int)code;
 	if (native)
 		native_describe(native, info);
-	else
+	else if (definition)
 		definition_describe(code, definition, info);
 	return PAPI_OK;
 }

@@ -113,6 +113,7 @@ int library_ensure(void); /* initialises it for the calls that do so by themselv
 
 /* errors.c. These keep an error for PAPI_perror(), and return it. */
 __attribute__((cold)) void error_keep(int error, const char *cause, const char *hint);
+void error_keep_unknown(const char *name);
 int error_of_tally(const struct tally_error *why);
 
 static inline int refuse_because(int error, const char *cause, const char *hint)

@@ -149,6 +149,9 @@ void native_describe(const struct native *native, PAPI_event_info_t *info)
 	text_add_span(&text,
 		      (struct span){ event.description,
 				     strnlen(event.description, text.size / (*next ? 2 : 1) - 1) });
+	/* Programs tell a software event by its full name in the description. */
+	if (event.alias_of && span_starts_with(span_of(event.alias_of), "PERF_COUNT_"))
+		text_printf(&text, " (%s)", event.alias_of);
 	for (; *next; joint = ":") {
 		struct span typed = { next + 1,
 				      strcspn(next + 1, native->attribute < 0 ? ":." : "") };

@@ -180,12 +180,11 @@ static int find_libpfms(const char *name)
 
 static int look_up_tallys(const char *name, struct native **native)
 {
-	struct tally_error why = TALLY_ERROR_INIT;
 	struct tally_events *events = NULL;
-	int status = tally_events_new(library->context, &events, &why);
 
-	if (!status)
-		status = tally_events_add(events, name, &why);
+	if (tally_events_new(library->context, &events, NULL))
+		return refuse(PAPI_ENOMEM);
+	int status = tally_events_add(events, name, NULL);
 	const struct tally_event *event = tally_events_get(events, 0);
 	/* A list, a group or a metric is more than one native event. */
 	bool is_one = !status && !tally_events_metric_count(events) &&
@@ -196,7 +195,8 @@ static int look_up_tallys(const char *name, struct native **native)
 	tally_events_free(events);
 	if (is_one)
 		return *native ? PAPI_OK : refuse(PAPI_ENOMEM);
-	return status ? refuse_because(PAPI_ENOEVNT, why.message, why.hint) : refuse(PAPI_ENOEVNT);
+	error_keep_unknown(name);
+	return PAPI_ENOEVNT;
 }
 
 /* Takes "perf_event:::" off the name. Returns the component, COMPONENTS for none, or an error. */

@@ -20,9 +20,8 @@ static int check_granularity(int granularity)
 	if (granularity == PAPI_GRN_THR || granularity == PAPI_GRN_PROC ||
 	    granularity == PAPI_GRN_SYS)
 		return PAPI_OK;
-	return refuse(granularity == PAPI_GRN_PROCG || granularity == PAPI_GRN_SYS_CPU
-			      ? PAPI_ECMP
-			      : PAPI_EINVAL);
+	return refuse_because(PAPI_EINVAL, "the granularity must be PAPI_GRN_THR, _PROC or _SYS",
+			      NULL);
 }
 
 static int change_target(struct settings *settings, int option, const PAPI_option_t *value)

@@ -288,7 +288,9 @@ int PAPI_list_events(int handle, int *codes, int *count)
 		return set_fail_missing();
 	for (size_t i = 0; i < set->count && i < (size_t)*count; i++)
 		codes[i] = set->members[i].code;
-	*count = (int)set->count;
+	/* With no room, the call asks how much is needed. */
+	if (!*count || set->count < (size_t)*count)
+		*count = (int)set->count;
 	return PAPI_OK;
 }
 

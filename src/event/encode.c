@@ -69,6 +69,7 @@ void request_start(const struct request *request, struct encoding *encoding)
 	encoding->words_given = 0;
 	encoding->pmu_given = request->pmu_name.start != NULL;
 	encoding->instance = 0;
+	encoding->site = NULL;
 	modifiers_apply(request->modifiers, &encoding->view);
 }
 
