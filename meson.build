@@ -32,7 +32,10 @@ subdir('data')
 subdir('src')
 subdir('cli')
 
-foreach folder : ['compat/pfm4', 'compat/pfm3', 'compat/papi', 'examples', 'docs', 'packaging']
+foreach folder : [
+  'compat/pfm4', 'compat/perfmon', 'compat/pfm3', 'compat/pfm2', 'compat/papi', 'examples', 'docs',
+  'packaging',
+]
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/events.h"
+#include "cli/registers.h"
 #include "cli/table.h"
 
 static const struct {
@@ -227,6 +228,9 @@ static int run(struct cli *cli)
 	struct tally_events *events = NULL;
 	struct list texts = { 0 };
 	struct list subjects = { 0 };
+
+	if (cli_flag(cli, "registers"))
+		return registers_show(cli);
 	int status = cli_split_arguments(cli, &texts);
 
 	status = worse(status, cli_new_events(cli, &texts, &events));
@@ -254,6 +258,13 @@ const struct command info_command = {
 	.arguments = "EVENT...",
 	.summary = "Explain an event's bits and counters, or a metric's formula and events",
 	.details = "A raw code is named. For example:\n"
-		   "  tally info --cpu spr r2a4",
+		   "  tally info --cpu spr r2a4\n"
+		   "  tally info --cpu spr --registers IA32_PERFEVTSEL0",
+	.options =
+		(const struct cli_option[]){
+			{ "registers", 0, NULL,
+			  "list the CPU's registers, or the fields of those named" },
+			{ NULL },
+		},
 	.run = run,
 };

@@ -26,6 +26,7 @@ command_sources = files(
   'plan/grid.c',
   'plan/perf.c',
   'probe.c',
+  'registers.c',
   'stat.c',
   'stat/measure.c',
   'stat/metrics.c',

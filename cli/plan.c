@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/events.h"
 #include "cli/plan/print.h"
+#include "cli/registers.h"
 #include "cli/terminal.h"
 
 static const char *const verdict_names[] = {
@@ -10,9 +11,20 @@ static const char *const verdict_names[] = {
 	[TALLY_NEVER_RUNS] = "never_runs",
 };
 
-static void write_pass(struct json *json, const struct tally_pass *pass)
+/* What is shown. */
+struct answer {
+	const struct tally_events *events;
+	const struct tally_plan *plan;
+	const struct tally_setup *const *setups; /* NULL without --registers */
+};
+
+static void write_pass(struct json *json, const struct answer *answer, size_t index)
 {
+	const struct tally_pass *pass = answer->plan->passes[index];
+
 	json_begin_object(json, NULL);
+	if (answer->setups)
+		setups_write_json(json, answer->setups, index);
 	json_begin_array(json, "events");
 	for (size_t number = 0; number < pass->group_count; number++) {
 		const struct tally_group *group = pass->groups[number];
@@ -71,16 +83,16 @@ static void write_metrics(struct json *json, const struct tally_events *events,
 	json_end_array(json);
 }
 
-static void print_json(struct cli *cli, const struct tally_events *events,
-		       const struct tally_plan *plan)
+static void print_json(struct cli *cli, const struct answer *answer)
 {
+	const struct tally_plan *plan = answer->plan;
 	struct json json = cli_json(cli, stdout);
 
 	json_bool(&json, "fits", plan->verdict == TALLY_FITS);
 	json_string(&json, "verdict", verdict_names[plan->verdict]);
 	json_begin_array(&json, "passes");
 	for (size_t i = 0; i < plan->pass_count; i++)
-		write_pass(&json, plan->passes[i]);
+		write_pass(&json, answer, i);
 	json_end_array(&json);
 	json_unsigned(&json, "lower_bound", plan->lower_bound);
 	json_bool(&json, "optimal", plan->optimal);
@@ -90,7 +102,7 @@ static void print_json(struct cli *cli, const struct tally_events *events,
 		json_string(&json, (*next)->key, (*next)->value);
 	json_end_object(&json);
 	write_conflict(&json, plan->conflict);
-	write_metrics(&json, events, plan);
+	write_metrics(&json, answer->events, plan);
 	json_strings(&json, "warnings", plan->warnings);
 	json_end_object(&json);
 }
@@ -132,9 +144,11 @@ static void print_conflict(struct cli *cli, const struct tally_plan *plan)
 	print_sentence(STYLE_HEADING,
 		       plan->pass_count ? "Why not one: " : "Why: ", conflict->reason);
 	print_sentence(STYLE_FAINT, "Events: ", cli_join(cli, list_items(&names)));
-	print_sentence(STYLE_FAINT, "As one group: ",
-		       plan->verdict == TALLY_NEVER_RUNS ? "Linux would open it and never run it"
-							 : "Linux would refuse to open it");
+	if (!cli_flag(cli, "registers"))
+		print_sentence(STYLE_FAINT, "As one group: ",
+			       plan->verdict == TALLY_NEVER_RUNS
+				       ? "Linux would open it and never run it"
+				       : "Linux would refuse to open it");
 	print_sentence(STYLE_NAME, "Cure: ", conflict->hint);
 }
 
@@ -162,35 +176,40 @@ static void print_spanning(struct cli *cli, const struct tally_events *events,
 		       "Metrics that span passes: ", cli_join(cli, list_items(&names)));
 }
 
-static void print_text(struct cli *cli, const struct tally_events *events,
-		       const struct tally_plan *plan)
+static void print_text(struct cli *cli, const struct answer *answer)
 {
+	const struct tally_plan *plan = answer->plan;
+
 	print_summary(cli, plan);
-	plan_print_grid(cli, plan);
+	if (answer->setups)
+		setups_print(cli, answer->setups);
+	else
+		plan_print_grid(cli, plan);
 	putchar('\n');
 	if (plan->conflict)
 		print_conflict(cli, plan);
-	print_spanning(cli, events, plan);
+	print_spanning(cli, answer->events, plan);
 	print_assumptions(cli, plan);
 }
 
-static int show(struct cli *cli, const struct tally_events *events, const struct tally_plan *plan)
+static int show(struct cli *cli, const struct answer *answer)
 {
+	const struct tally_plan *plan = answer->plan;
 	const char *format = cli_value(cli, "format");
 
 	if (cli->json) {
-		print_json(cli, events, plan);
+		print_json(cli, answer);
 		return plan->pass_count ? EXIT_DONE : EXIT_NO;
 	}
 	if (!format || strcmp(format, "perf") != 0)
-		print_text(cli, events, plan);
+		print_text(cli, answer);
 	else if (plan->pass_count)
 		plan_print_perf(cli, plan);
 	else
 		cli_note("tally", plan->conflict->reason, plan->conflict->hint);
 	for (const char *const *warning = plan->warnings; *warning; warning++)
 		cli_note("note", *warning, NULL);
-	cli_note_refused_metrics(cli, events);
+	cli_note_refused_metrics(cli, answer->events);
 	return plan->pass_count ? EXIT_DONE : EXIT_NO;
 }
 
@@ -212,13 +231,53 @@ static int read_events(struct cli *cli, struct tally_events *events, size_t *rep
 	return status;
 }
 
+static int plan_for_linux(struct cli *cli, const struct tally_events *events,
+			  const struct tally_plan_options *options)
+{
+	const struct tally_plan *plan;
+
+	if (tally_plan_new(events, options, &plan, &cli->err) != 0)
+		return cli_fail(cli);
+	int status = show(cli, &(struct answer){ events, plan });
+
+	tally_plan_free(plan);
+	return status;
+}
+
+static int plan_for_registers(struct cli *cli, const struct tally_events *events,
+			      const struct tally_plan_options *plan_options)
+{
+	struct tally_register_options options = { sizeof(options), .plan = plan_options };
+	const struct tally_register_plan *plan;
+	struct list unavailable = { 0 };
+
+	EACH(const struct given, given, &cli->given)
+		if (given_is(given, "unavailable"))
+			append(&cli->arena, &unavailable, given->value);
+	options.unavailable = cli_join(cli, list_items(&unavailable));
+	options.flags = cli_flag(cli, "no-interrupt") ? TALLY_NO_INTERRUPT : 0;
+	if (tally_register_plan_new(events, &options, &plan, &cli->err) != 0)
+		return cli_fail(cli);
+	int status = show(cli, &(struct answer){ events, plan->plan, plan->setups });
+
+	tally_register_plan_free(plan);
+	return status;
+}
+
 static int run(struct cli *cli)
 {
 	struct tally_plan_options options = { sizeof(options) };
 	const char *format = cli_value(cli, "format");
-	const struct tally_plan *plan = NULL;
+	bool for_registers = cli_flag(cli, "registers");
 	struct tally_events *events;
 
+	if (for_registers && format)
+		return cli_fail_usage(cli, "leave out --format; --json gives the writes to scripts",
+				      "--registers has a form of its own");
+	if (!for_registers && (cli_flag(cli, "unavailable") || cli_flag(cli, "no-interrupt")))
+		return cli_fail_usage(
+			cli, "add --registers",
+			"--unavailable and --no-interrupt have no meaning under Linux");
 	if (format && strcmp(format, "grid") != 0 && strcmp(format, "perf") != 0)
 		return cli_fail_usage(
 			cli, "the formats are grid and perf; --json is an option of its own",
@@ -228,10 +287,8 @@ static int run(struct cli *cli)
 	int status = read_events(cli, events, &options.repeated);
 
 	if (!status)
-		status = tally_plan_new(events, &options, &plan, &cli->err)
-				 ? cli_fail(cli)
-				 : show(cli, events, plan);
-	tally_plan_free(plan);
+		status = (for_registers ? plan_for_registers : plan_for_linux)(cli, events,
+									       &options);
 	tally_events_free(events);
 	return status;
 }
@@ -243,7 +300,8 @@ const struct command plan_command = {
 	.details =
 		"A {group} stays in one pass. The exit status is 1 if there is no plan. For example:\n"
 		"  tally plan --cpu zen4 fp_ret_sse_avx_ops.all cycles instructions branches\n"
-		"  tally plan --cpu spr -M topdown,cache,flops --assume watchdog=off",
+		"  tally plan --cpu spr -M topdown,cache,flops --assume watchdog=off\n"
+		"  tally plan --cpu skl --registers --unavailable IA32_PMC0 cycles L2_RQSTS.MISS:u",
 	.options =
 		(const struct cli_option[]){
 			{ "event", 'e', "EVENTS", "the same as naming them as arguments" },
@@ -252,6 +310,12 @@ const struct command plan_command = {
 			{ "with", 0, "EVENTS", "count these in every pass" },
 			{ "format", 0, "FORMAT",
 			  "grid, or perf for the -e argument that perf takes" },
+			{ "registers", 0, NULL,
+			  "plan for the bare hardware, and show each register write" },
+			{ "unavailable", 0, "REGISTERS",
+			  "with it: leave these alone, by name or MSR address" },
+			{ "no-interrupt", 0, NULL,
+			  "with it: no interrupt when a counter overflows" },
 			{ NULL },
 		},
 	.run = run,

@@ -15,6 +15,7 @@ static const struct {
 	{ compile_cpus, BUILTIN | PACKS }, { compile_libpfm, BUILTIN },
 	{ compile_pmus, BUILTIN | PACKS }, { compile_rules, BUILTIN },
 	{ compile_own_metrics, BUILTIN },  { compile_vendor_metrics, PACKS },
+	{ compile_registers, BUILTIN },
 };
 
 bool is_needed_for_packs(const char *path)

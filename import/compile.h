@@ -35,6 +35,7 @@ int compile_pmus(struct compiler *compiler, struct tally_error *err);
 int compile_rules(struct compiler *compiler, struct tally_error *err);
 int compile_own_metrics(struct compiler *compiler, struct tally_error *err);
 int compile_vendor_metrics(struct compiler *compiler, struct tally_error *err);
+int compile_registers(struct compiler *compiler, struct tally_error *err);
 
 /* For compile_table(): appends the events of a PMU of libpfm4's, which has been compiled. */
 int libpfm_table_read(struct compiler *compiler, struct span name, struct list *facts,

@@ -4,6 +4,7 @@ compiler_sources = files(
   'compile_cpus.c',
   'compile_events.c',
   'compile_metrics.c',
+  'compile_registers.c',
   'compile_rules.c',
   'corrections.c',
   'cpus.c',

@@ -22,6 +22,12 @@ static const struct rule_field built_in[] = {
 	{ "pmuv3p5", WORD_SITUATION, SITUATION_PMUV3P5, "off on" },
 	{ "allow_tsx_force_abort", WORD_SITUATION, SITUATION_TSX_FORCE_ABORT },
 	{ "scope", WORD_SITUATION, SITUATION_CPU_SCOPE, "task cpu" },
+	{ "user", WORD_SITUATION, SITUATION_USER },
+	{ "kernel", WORD_SITUATION, SITUATION_KERNEL },
+	{ "guest_only", WORD_SITUATION, SITUATION_GUEST_ONLY },
+	{ "host_only", WORD_SITUATION, SITUATION_HOST_ONLY },
+	{ "interrupt", WORD_SITUATION, SITUATION_INTERRUPT },
+	{ "counter", WORD_SITUATION, SITUATION_COUNTER },
 };
 
 static bool same_text(struct span a, struct span b)

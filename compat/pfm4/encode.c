@@ -92,7 +92,8 @@ static int fill_attr(const struct pfm_encoding *encoding, struct perf_event_attr
 		attr->precise_ip = attr->precise_ip && is_given(encoding, PFM_SET_PRECISE)
 					   ? attr->precise_ip
 					   : 1;
-	return encoding->words[2] && !has_config2 ? PFM_ERR_TOOSMALL : PFM_SUCCESS;
+	return encoding->word_count > 2 && encoding->words[2] && !has_config2 ? PFM_ERR_TOOSMALL
+									      : PFM_SUCCESS;
 }
 
 static int encode_for_perf(const char *text, int levels, pfm_os_t os, pfm_perf_encode_arg_t *arg)

@@ -73,6 +73,16 @@ static struct pfm_words right_words(struct reader *reader, const struct pfm_even
 	return words;
 }
 
+/* It lies beyond the count of words, where tally's own encoder finds it and the drop-in does not.
+ */
+static void add_lost_word(struct reader *reader, struct pfm_words *words, struct span config2)
+{
+	uint64_t values[PFM_WORDS] = { 0 };
+
+	row_hexes(&reader->row, config2, values);
+	words->value[PFM_WORDS - 1] = vocabulary_value(reader->vocabulary, values[0]);
+}
+
 static void read_mask(struct reader *reader, struct pfm_event *event)
 {
 	struct row *row = &reader->row;
@@ -96,8 +106,11 @@ static void read_mask(struct reader *reader, struct pfm_event *event)
 	}
 	mask->description = vocabulary_text(reader->vocabulary, "Unit mask 0x%" PRIx64, code);
 	mask->class = (uint8_t)row_hex(row, MASK_CLASS);
-	mask->words = erratum ? right_words(reader, event, erratum->right)
+	mask->words = erratum && !erratum->is_lost
+			      ? right_words(reader, event, erratum->right)
 			      : vocabulary_words(reader->vocabulary, row, MASK_WORDS);
+	if (erratum && erratum->is_lost)
+		add_lost_word(reader, &mask->words, erratum->right);
 }
 
 static void read_default(struct reader *reader, struct pfm_event *event)

@@ -20,9 +20,9 @@ static void add_row(struct pfm_choice *choice, int position, const char *mask, b
 	if (pfm_choose(choice, position, text_span(&attributes)) ||
 	    pfm_combine(choice, 0, &encoding))
 		return;
-	text_printf(rows, "%s%s\tconfig=0x%" PRIx64 "\t-\t%s\n",
+	text_printf(rows, "%s%s\tconfig=0x%" PRIx64 ",config2=0x%" PRIx64 "\t-\t%s\n",
 		    choice->tables->strings + event->name, buffer, encoding.words[0],
-		    is_alias || event->alias_of ? "alias" : "-");
+		    encoding.words[2], is_alias || event->alias_of ? "alias" : "-");
 }
 
 int libpfm_table_read(struct compiler *compiler, struct span name, struct list *facts,

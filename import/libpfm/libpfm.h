@@ -19,6 +19,7 @@ struct erratum {
 	struct line line;
 	const char *tables;
 	struct span event, mask, right;
+	bool is_lost; /* `right` is a config2 that libpfm4 leaves out */
 };
 
 struct vocabulary {

@@ -31,7 +31,8 @@ static void read_errata(struct vocabulary *vocabulary, const struct file *file)
 	while (file && row_next(&row)) {
 		struct erratum *erratum = make(arena, struct erratum);
 
-		if (!span_is(row.column[0], "encoding"))
+		erratum->is_lost = span_is(row.column[0], "lost");
+		if (!erratum->is_lost && !span_is(row.column[0], "encoding"))
 			continue;
 		erratum->tables = keep(arena, row.column[1]);
 		erratum->mask = row.column[2];

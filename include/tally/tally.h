@@ -23,5 +23,6 @@
 #include <tally/event.h>
 #include <tally/metric.h>
 #include <tally/plan.h>
+#include <tally/registers.h>
 
 #endif

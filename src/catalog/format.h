@@ -36,7 +36,7 @@ enum section_kind {
 	SECTION_TERMS,
 	SECTION_RULE_REGISTERS,
 	SECTION_METRICS,
-	SECTION_PFM_HOSTS, /* this and the rest: see pfm/format.h */
+	SECTION_PFM_HOSTS, /* this and the next nine: see pfm/format.h */
 	SECTION_PFM_PMUS,
 	SECTION_PFM_SLOTS,
 	SECTION_PFM_STYLES,
@@ -46,6 +46,10 @@ enum section_kind {
 	SECTION_PFM_VALUES,
 	SECTION_PFM_EVENTS,
 	SECTION_PFM_MASKS,
+	SECTION_MAPS, /* this and the rest: see registers/format.h */
+	SECTION_MAP_REGISTERS,
+	SECTION_MAP_BITS,
+	SECTION_MAP_REMARKS,
 	SECTION_KINDS,
 };
 

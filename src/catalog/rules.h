@@ -26,6 +26,14 @@
 #define SITUATION_GENERIC UINT64_C(0xff00) /* 0, or as below */
 #define SITUATION_EXTRA UINT64_C(0xf0000)  /* the position of entry.config1_field in EXTRA_NAMES */
 
+/* Only the maps of registers see these. */
+#define SITUATION_USER UINT64_C(0x100000)
+#define SITUATION_KERNEL UINT64_C(0x200000)
+#define SITUATION_GUEST_ONLY UINT64_C(0x400000)
+#define SITUATION_HOST_ONLY UINT64_C(0x800000)
+#define SITUATION_INTERRUPT UINT64_C(0x1000000)
+#define SITUATION_COUNTER UINT64_C(0x3f00000000)
+
 #define GENERIC_HARDWARE(id) (1 + (id))
 #define GENERIC_CACHE(cache, operation, result) (32 + 6 * (cache) + 2 * (operation) + (result))
 #define GENERIC_OTHER 0xff

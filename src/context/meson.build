@@ -20,5 +20,6 @@ library_sources += files(
   'packs.c',
   'plan.c',
   'pmus.c',
+  'registers.c',
   'unknown.c',
 )

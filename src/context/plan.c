@@ -1,8 +1,9 @@
 /* The planner, given a context's rules and assumptions. */
+#include "context/plan.h"
+
 #include <tally/metric.h>
 
 #include "context/assume.h"
-#include "context/events.h"
 #include "plan/planner.h"
 
 static bool needs_hardware(const struct tally_event *const *events)
@@ -38,14 +39,11 @@ static const size_t *const *bundles_of_metrics(const struct tally_events *list, 
 	return list_items(&bundles);
 }
 
-int tally_plan_new(const struct tally_events *list, const struct tally_plan_options *given,
-		   const struct tally_plan **plan, struct tally_error *err)
+int context_plan(const struct tally_events *list, const struct tally_plan_options *given,
+		 const struct barring *bars, const struct tally_plan **plan,
+		 struct tally_error *err)
 {
 	struct tally_plan_options options;
-
-	if (!list || !plan)
-		return fail_null(err);
-	*plan = NULL;
 	int status = options_copy(&options, sizeof(options), given, err);
 
 	if (status)
@@ -59,11 +57,20 @@ int tally_plan_new(const struct tally_events *list, const struct tally_plan_opti
 		assumptions.of_formulas = 1 << ASSUME_SMT | 1 << ASSUME_SCOPE;
 	if (!options.bundles)
 		options.bundles = bundles_of_metrics(list, &scratch);
-	status = options.bundles ? plan_new(&list->context->builtin, &assumptions, events,
+	status = options.bundles ? plan_new(&list->context->builtin, &assumptions, bars, events,
 					    list->events.count, &options, plan, err)
 				 : fail_memory(err);
 	arena_free(&scratch);
 	return status;
+}
+
+int tally_plan_new(const struct tally_events *list, const struct tally_plan_options *options,
+		   const struct tally_plan **plan, struct tally_error *err)
+{
+	if (!list || !plan)
+		return fail_null(err);
+	*plan = NULL;
+	return context_plan(list, options, NULL, plan, err);
 }
 
 int tally_set_new(struct tally_context *context, size_t capacity, struct tally_set **set,

@@ -4,14 +4,29 @@
 #include "pfm/choice.h"
 
 #define MASKS_SHOWN 6
+#define MAX_TERMS_LENGTH 128
 
 struct reading {
 	struct pfm_choice choice; /* first, so that the two pointers convert */
 	struct request *request;
 	struct span label;
 	struct modifiers modifiers;
+	struct text terms; /* the core's own, each after a colon */
 	bool has_prefix;
 };
+
+static bool is_term_of_core(const struct reading *reading, struct term term)
+{
+	const struct pmu *core = reading->request->scope->cores[0];
+	struct tally_field field;
+
+	if (reading->choice.pmu->kind != PFM_KIND_CORE || !term.value.start)
+		return false;
+	for (uint32_t i = 0; pmu_field(core, i, &field); i++)
+		if (span_is(term.name, field.name))
+			return true;
+	return false;
+}
 
 static bool take_ours(struct pfm_choice *choice, struct span attribute)
 {
@@ -22,6 +37,11 @@ static bool take_ours(struct pfm_choice *choice, struct span attribute)
 	    term.value.length <= MAX_LABEL_LENGTH) {
 		reading->label = term.value;
 		return true;
+	}
+	if (is_term_of_core(reading, term)) {
+		text_add(&reading->terms, ":");
+		text_add_span(&reading->terms, attribute);
+		return !reading->terms.overflowed;
 	}
 	return attribute.length && !modifiers_parse(attribute, &reading->modifiers);
 }
@@ -99,7 +119,7 @@ static int parse_translated(struct reading *reading, const struct pfm_encoding *
 {
 	struct request *request = reading->request;
 	const struct request before = *request;
-	char buffer[256];
+	char buffer[256 + MAX_TERMS_LENGTH];
 	struct text text = TEXT_IN(buffer);
 
 	if (pfm_counts_nothing(&reading->choice, encoding))
@@ -110,6 +130,7 @@ static int parse_translated(struct reading *reading, const struct pfm_encoding *
 		return fail_at(request->source, request->text, TALLY_ERR_USAGE,
 			       "leave out cpu= and hw_smpl; the target says where to count",
 			       "tally has no such event to count");
+	text_add_span(&text, text_span(&reading->terms));
 	request->source.start = buffer;
 	request->modifiers = reading->modifiers;
 	request->label = reading->label;
@@ -193,7 +214,10 @@ static int fail_prefix(const struct request *request, const struct pfm_tables *t
 int parse_libpfm(struct request *request, struct span text)
 {
 	struct pfm_tables tables = pfm_tables_of(request->scope->builtin);
-	struct reading reading = { .request = request, .modifiers = request->modifiers };
+	char terms[MAX_TERMS_LENGTH];
+	struct reading reading = { .request = request,
+				   .modifiers = request->modifiers,
+				   .terms = TEXT_IN(terms) };
 	const struct pfm_pmu *pmu;
 	struct span prefix;
 	bool is_present = false;

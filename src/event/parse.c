@@ -153,9 +153,37 @@ static int try_raw(struct request *request, struct span text)
 	return taken(status);
 }
 
+/* Leaves the request as it was, and no message, unless `try` takes the text. */
+static bool takes_quietly(int (*try)(struct request *, struct span), struct request *request,
+			  struct span text)
+{
+	const struct request before = *request;
+
+	request->source.err = NULL;
+	bool is_taken = try(request, text) > 0;
+
+	request->source = before.source;
+	if (!is_taken)
+		*request = before;
+	return is_taken;
+}
+
+/* EVENT:MASK may be a name of the catalogue's, and yet go on as only libpfm4's can. */
+static bool may_go_on_in_libpfm(const struct request *request, struct span text)
+{
+	const char *colon = memchr(text.start, ':', text.length);
+
+	return colon && colon != memrchr(text.start, ':', text.length) && !request->skips_libpfm &&
+	       !request->terms.start && !request->scope->cores[1] &&
+	       !memchr(text.start, '.', (size_t)(colon - text.start));
+}
+
 /* A name with whatever follows its colons. */
 static int try_named(struct request *request, struct span text)
 {
+	if (may_go_on_in_libpfm(request, text) && (takes_quietly(try_catalogue, request, text) ||
+						   takes_quietly(parse_libpfm, request, text)))
+		return 1;
 	int status = try_catalogue(request, text);
 
 	if (!status)

@@ -29,6 +29,7 @@ static void ask_processor(struct assumptions *assumptions)
 		unsigned int fixed = version < 2 ? 0 : (unsigned int)bits_below(intel.d & 0x1f);
 
 		assumptions_measure(assumptions, ASSUME_COUNTERS, intel.a >> 8 & 0xff);
+		assumptions->absent_events = (uint8_t)(intel.b | ~bits_below(intel.a >> 24));
 		/* Fixed counters above the fourth are told of in another leaf. */
 		assumptions->absent_fixed = ~(fixed | (version >= 5 ? intel.c : 0)) & 0xf;
 		return;

@@ -14,7 +14,7 @@ struct gathered {
 
 static void add_words(struct pfm_choice *choice, const struct pfm_words *words)
 {
-	for (unsigned int i = 0; i < words->count; i++)
+	for (unsigned int i = 0; i < PFM_WORDS; i++)
 		choice->words[i] |= choice->tables->values[words->value[i]];
 	if (words->count > choice->word_count)
 		choice->word_count = words->count;

@@ -1,4 +1,5 @@
 /* What is told of PMUs, events and attributes. */
+#include "context/assume.h"
 #include "context/pmus.h"
 #include "pfmlib/members.h"
 #include "plan/rulebook.h"
@@ -70,10 +71,16 @@ int tallypriv_pfm_pmu(struct tallypriv_pfm *pfm, int id, struct tallypriv_pfm_pm
 		.fixed_counters = record->fixed_counters,
 		.present = member_is_present(pfm, member),
 		.fallback = record->flags & PFM_PMU_FALLBACK,
+		.device = member->device,
 	};
 	if (member->is_stranger)
 		count_counters(pfm, member, pmu);
 	return 0;
+}
+
+unsigned int tallypriv_absent_events(struct tally_context *context)
+{
+	return context_assumptions(context).absent_events;
 }
 
 static bool find(struct tallypriv_pfm *pfm, int index, struct found *found)

@@ -34,7 +34,8 @@ struct tallypriv_pfm_pmu {
 	int max_codes;
 	int counters, fixed_counters;
 	bool present;
-	bool fallback; /* the architectural PMU, which serves when no other does */
+	bool fallback;	    /* the architectural PMU, which serves when no other does */
+	const char *device; /* in sysfs; "" for a CPU's only core PMU */
 };
 
 struct tallypriv_pfm_event {
@@ -94,5 +95,8 @@ struct tallypriv_pfm_translation {
 /* In the extended layer. */
 int tallypriv_pfm_translate(struct tallypriv_pfm *pfm, const char *text, unsigned int levels,
 			    struct tallypriv_pfm_translation *translation);
+
+/* Bit N: this machine's CPUID denies Intel's architectural event N. 0 for a named CPU. */
+unsigned int tallypriv_absent_events(struct tally_context *context);
 
 #endif

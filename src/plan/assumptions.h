@@ -26,6 +26,7 @@ struct assumptions {
 	uint8_t values[ASSUMPTION_KEYS];
 	uint8_t origins[ASSUMPTION_KEYS]; /* enum origin */
 	uint8_t of_formulas;		  /* bit N: key N may have chosen a metric's events */
+	uint8_t absent_events;		  /* bit N: CPUID denies Intel's architectural event N */
 	uint16_t absent_fixed;		  /* fixed counters that a virtual machine hides */
 };
 

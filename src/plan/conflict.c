@@ -53,7 +53,7 @@ static bool fits_assuming(const struct lane *lane, const struct shelf *shelf,
 	/* Switching SMT off in the firmware changes the number of counters. */
 	if (key == ASSUME_SMT && assumptions.origins[ASSUME_COUNTERS] == ORIGIN_MEASURED)
 		assumptions.values[ASSUME_COUNTERS] = 0;
-	rulebook_open(&book, shelf->image, lane->book->pmu, &assumptions);
+	shelf_open(shelf, &book, lane->book->pmu, &assumptions);
 	if (key == ASSUME_SMT && !rulebook_heeds(&book, SITUATION_SMT))
 		return false;
 	for (size_t i = 0; i < lane->count; i++) {

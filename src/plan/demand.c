@@ -20,7 +20,8 @@ struct finding {
 static void take_claim(struct finding *finding, const struct image_rule *rule)
 {
 	const struct image_term *field = &book_terms(finding->book)[rule->operands.first];
-	uint64_t value = finding->subject.words[field->word] & field->mask;
+	uint64_t value =
+		(finding->subject.words[field->word] & field->mask) >> bits_lowest(field->mask);
 	struct way *way = &finding->common;
 
 	if (value & ~rule->value)
@@ -103,6 +104,8 @@ static uint64_t usable_counters(const struct finding *finding, const struct imag
 
 	if (finding->only)
 		counters &= finding->only->value;
+	if (place->flags & WAY_PAIR) /* a vendor lists a pair by its even counter */
+		promised |= promised << 1;
 	if (book->is_bare && counters & promised & GENERAL_COUNTERS)
 		counters &= promised | ~GENERAL_COUNTERS;
 	if (place->flags & WAY_PAIR)
@@ -178,10 +181,14 @@ void demand_of_subject(struct demand *demand, const struct rulebook *book,
 		if (!other.refusal)
 			add_ways(demand, &other);
 	}
-	if (!demand->way_count)
-		demand->refusal = own.only && own.only->text
-					  ? image_text(book->image, own.only->text)
-					  : "needs a counter that is absent or cannot be used";
+	if (demand->way_count)
+		return;
+	if (own.only && own.only->text)
+		demand->refusal = image_text(book->image, own.only->text);
+	else if (book->is_bare)
+		demand->refusal = "needs a register that is absent or unavailable";
+	else
+		demand->refusal = "needs a counter that is absent or cannot be used";
 }
 
 static uint64_t generic_number(const struct encoding *encoding)

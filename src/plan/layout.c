@@ -4,7 +4,7 @@
 #include "plan/planner.h"
 
 struct member {
-	struct tally_member view;
+	struct seat seat;
 	const struct part *part; /* NULL if it takes no counter */
 };
 
@@ -74,7 +74,7 @@ static bool add_member(struct layout *layout, size_t index, const struct encodin
 
 	if (!member)
 		return false;
-	member->view = (struct tally_member){ planned->event, index, &encoding->view };
+	member->seat.view = (struct tally_member){ planned->event, index, &encoding->view };
 	for (size_t i = 0; i < planned->part_count; i++)
 		if (planned->parts[i].book->pmu == encoding->pmu)
 			member->part = &planned->parts[i];
@@ -94,13 +94,25 @@ static bool add_member(struct layout *layout, size_t index, const struct encodin
 	return list_push(layout->arena, &group->members, member);
 }
 
+static void take_place(struct seat *seat, const struct demand *demand,
+		       const struct placement *place)
+{
+	seat->way = *place->way;
+	seat->counter = place->counter;
+	for (unsigned int i = 0; i < demand->way_count; i++)
+		seat->choices |= demand->ways[i].counters;
+	seat->view.counter = counter_name(place->counter);
+	if (place->way->flags & WAY_PAIR)
+		seat->view.second_counter = counter_name(place->counter + 1);
+}
+
 /* The event that the rules call for at the head of a group, like a member in all else. */
 static struct tally_member *new_leader(struct arena *arena, const struct rulebook *book,
 				       const struct tally_member *model,
 				       const struct placement *place)
 {
 	struct leader {
-		struct tally_member member;
+		struct seat seat;
 		struct event event;
 		struct encoding encoding;
 		const struct tally_encoding *encodings[2];
@@ -127,13 +139,10 @@ static struct tally_member *new_leader(struct arena *arena, const struct ruleboo
 		.encoding_count = 1,
 		.encodings = leader->encodings,
 	};
-	leader->member = (struct tally_member){
-		&leader->event.view,
-		TALLY_NO_INDEX,
-		leader->encodings[0],
-		counter_name(place->counter),
-	};
-	return &leader->member;
+	leader->seat.view =
+		(struct tally_member){ &leader->event.view, TALLY_NO_INDEX, leader->encodings[0] };
+	take_place(&leader->seat, &book->leader, place);
+	return &leader->seat.view;
 }
 
 /* Appends the members that take counters, in the order in which they open. */
@@ -151,7 +160,7 @@ static bool seat_members(struct layout *layout, struct group *group, struct list
 		if (!member->part)
 			continue;
 		if (!follower && demand_flags(&member->part->demand) & WAY_NEEDS_LEADER)
-			follower = &member->view;
+			follower = &member->seat.view;
 		members[count] = member;
 		demands[count++] = &member->part->demand;
 	}
@@ -164,13 +173,10 @@ static bool seat_members(struct layout *layout, struct group *group, struct list
 		       new_leader(layout->arena, group->book, follower, &solution.leader)))
 		return false;
 	for (size_t i = 0; i < count; i++) {
-		const struct placement *place = &solution.placements[solution.order[i]];
-		struct tally_member *member = &members[solution.order[i]]->view;
+		size_t index = solution.order[i];
 
-		member->counter = counter_name(place->counter);
-		if (place->way->flags & WAY_PAIR)
-			member->second_counter = counter_name(place->counter + 1);
-		if (!list_push(layout->arena, ordered, member))
+		take_place(&members[index]->seat, demands[index], &solution.placements[index]);
+		if (!list_push(layout->arena, ordered, members[index]))
 			return false;
 	}
 	return true;

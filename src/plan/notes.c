@@ -25,8 +25,8 @@ static bool resolve(const struct shelf *shelf, enum assumption_key key,
 
 	for (const struct rulebook *book = shelf->books; book < shelf->books + shelf->count;
 	     book++) {
-		uint8_t general =
-			(uint8_t)bits_count((book->counters | book->barred) & GENERAL_COUNTERS);
+		uint8_t general = (uint8_t)bits_count(
+			(book->counters | book->barred | book->withheld) & GENERAL_COUNTERS);
 
 		if (!bears_on(book, key))
 			continue;
@@ -117,7 +117,7 @@ bool planner_write_notes(struct planner *planner)
 			       arena_printf(&plan->arena, "the answer for %s is an assumption: %s",
 					    book->pmu->name, book->assumed)))
 			return false;
-		if (!warn_of_promises(planner, book, &warnings))
+		if (!book->is_bare && !warn_of_promises(planner, book, &warnings))
 			return false;
 	}
 	plan->view.warnings = list_items(&warnings);

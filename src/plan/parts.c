@@ -10,10 +10,20 @@ struct shelf *shelf_new(const struct image *image, const struct assumptions *ass
 
 	if (shelf) {
 		shelf->image = image;
+		shelf->bars = NULL;
 		shelf->assumptions = *assumptions;
 		shelf->count = 0;
 	}
 	return shelf;
+}
+
+void shelf_open(const struct shelf *shelf, struct rulebook *book, const struct pmu *pmu,
+		const struct assumptions *assumptions)
+{
+	(shelf->bars ? rulebook_open_bare : rulebook_open)(book, shelf->image, pmu, assumptions);
+	for (const struct barring *bar = shelf->bars; bar && bar->pmu; bar++)
+		if (bar->pmu == pmu)
+			rulebook_bar(book, bar->counters, bar->registers);
 }
 
 const struct rulebook *shelf_book(struct shelf *shelf, const struct pmu *pmu)
@@ -23,7 +33,7 @@ const struct rulebook *shelf_book(struct shelf *shelf, const struct pmu *pmu)
 			return &shelf->books[i];
 	if (shelf->count == MAX_BOOKS)
 		return NULL;
-	rulebook_open(&shelf->books[shelf->count], shelf->image, pmu, &shelf->assumptions);
+	shelf_open(shelf, &shelf->books[shelf->count], pmu, &shelf->assumptions);
 	return &shelf->books[shelf->count++];
 }
 

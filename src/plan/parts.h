@@ -7,9 +7,18 @@
 #define MAX_BOOKS 64
 #define MAX_EVENT_PARTS 8
 
+/* What may not be used of a PMU. */
+struct barring {
+	const struct pmu *pmu;
+	uint64_t counters, registers;
+};
+
 /* The rulebooks of the PMUs met so far. */
 struct shelf {
 	const struct image *image;
+	/* NULL for the kernel's rules. Else the hardware's hold, less these, up to one with no PMU.
+	 */
+	const struct barring *bars;
 	struct assumptions assumptions;
 	size_t count;
 	struct rulebook books[MAX_BOOKS];
@@ -17,6 +26,10 @@ struct shelf {
 
 /* NULL when memory runs out. It is released with free(). */
 struct shelf *shelf_new(const struct image *image, const struct assumptions *assumptions);
+
+/* Opens a book of the shelf's kind under other assumptions. It is not put on the shelf. */
+void shelf_open(const struct shelf *shelf, struct rulebook *book, const struct pmu *pmu,
+		const struct assumptions *assumptions);
 
 /* Opens it if need be; NULL if the shelf is full. */
 const struct rulebook *shelf_book(struct shelf *shelf, const struct pmu *pmu);

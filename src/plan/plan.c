@@ -244,7 +244,7 @@ static int check_options(struct planner *planner, const struct tally_plan_option
 }
 
 int plan_new(const struct image *image, const struct assumptions *assumptions,
-	     const struct tally_event *const *events, size_t count,
+	     const struct barring *bars, const struct tally_event *const *events, size_t count,
 	     const struct tally_plan_options *options, const struct tally_plan **plan,
 	     struct tally_error *err)
 {
@@ -256,8 +256,10 @@ int plan_new(const struct image *image, const struct assumptions *assumptions,
 	int status = planner.plan && planner.shelf ? check_options(&planner, options, err)
 						   : fail_memory(err);
 
-	if (!status)
+	if (!status) {
+		planner.shelf->bars = bars;
 		status = read_events(&planner, events, err);
+	}
 	if (!status && !decide(&planner, options->bundles))
 		status = fail_memory(err);
 	arena_free(&planner.scratch);

@@ -33,9 +33,20 @@ struct planner {
 	struct shelf *shelf;
 };
 
-/* What tally_plan_new() does once it has the assumptions. `options` is checked, but not NULL. */
+/* What each member of a plan is. The rest is zero if it takes no counter. */
+struct seat {
+	struct tally_member view; /* first, so that the two pointers convert */
+	struct way way;
+	unsigned int counter;
+	uint64_t choices; /* the counters of all its ways */
+};
+
+/*
+ * What tally_plan_new() does once it has the assumptions. `options` is checked, but not NULL.
+ * `bars` is as in struct shelf.
+ */
 int plan_new(const struct image *image, const struct assumptions *assumptions,
-	     const struct tally_event *const *events, size_t count,
+	     const struct barring *bars, const struct tally_event *const *events, size_t count,
 	     const struct tally_plan_options *options, const struct tally_plan **plan,
 	     struct tally_error *err);
 

@@ -181,8 +181,11 @@ void rulebook_open_bare(struct rulebook *book, const struct image *image, const 
 
 void rulebook_bar(struct rulebook *book, uint64_t counters, uint64_t registers)
 {
+	book->withheld |= book->counters & counters;
 	book->counters &= ~counters;
 	book->barred_registers |= registers;
+	for (unsigned int i = 0; i < book->leader.way_count; i++)
+		book->leader.ways[i].counters &= ~counters;
 }
 
 static const struct image_register *register_at(const struct rulebook *book, unsigned int number)
@@ -207,6 +210,26 @@ int rulebook_find_register(const struct rulebook *book, const char *name)
 		if (!strcmp(rulebook_register_name(book, i), name))
 			return (int)i;
 	return -1;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): a table uses only those before it. */
+static uint64_t table_registers(const struct rulebook *book, const struct image_rule_table *table)
+{
+	const struct image_rule *rule = book_rules(book) + table->rules.first;
+	uint64_t registers = 0;
+
+	for (uint32_t left = table->rules.count; left; left--, rule++) {
+		if (rule->kind == RULE_USE)
+			registers |= table_registers(book, &book_tables(book)[rule->value]);
+		else if (rule->holds)
+			registers |= UINT64_C(1) << (rule->holds - 1);
+	}
+	return registers;
+}
+
+uint64_t rulebook_registers(const struct rulebook *book)
+{
+	return table_registers(book, book->table);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): a table uses only those before it. */

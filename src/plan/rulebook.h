@@ -35,7 +35,8 @@ struct rulebook {
 	uint64_t situation;
 	uint64_t counters;	   /* those that can be used */
 	uint64_t barred;	   /* those that the assumptions rule out */
-	uint64_t barred_registers; /* those that the caller rules out */
+	uint64_t withheld;	   /* those that the caller rules out */
+	uint64_t barred_registers; /* likewise */
 	const char *assumed;	   /* why the rules are a guess, or NULL */
 	bool is_bare;		   /* the hardware's rules, not the kernel's */
 	bool in_order;		   /* the driver places events as they come, and never moves one */
@@ -63,6 +64,9 @@ void rulebook_bar(struct rulebook *book, uint64_t counters, uint64_t registers);
 const char *rulebook_register_name(const struct rulebook *book, unsigned int number);
 const char *rulebook_register_title(const struct rulebook *book, unsigned int number);
 int rulebook_find_register(const struct rulebook *book, const char *name);
+
+/* The registers that any of the PMU's rules gives out. */
+uint64_t rulebook_registers(const struct rulebook *book);
 
 /* Whether any of the PMU's rules tests these bits of the situation. */
 bool rulebook_heeds(const struct rulebook *book, uint64_t situation);

@@ -26,13 +26,13 @@ static inline const struct image_term *book_terms(const struct rulebook *book)
 	return (const void *)book->image->sections[SECTION_TERMS].records;
 }
 
-static inline bool rule_applies(const struct image_rule *rule, const struct image_term *terms,
-				const struct subject *subject)
+static inline bool condition_holds(struct image_range condition, const struct image_term *terms,
+				   const struct subject *subject)
 {
-	const struct image_term *term = terms + rule->condition.first;
+	const struct image_term *term = terms + condition.first;
 	bool in_range = false;
 
-	for (uint32_t left = rule->condition.count; left; left--, term++) {
+	for (uint32_t left = condition.count; left; left--, term++) {
 		uint64_t value = subject->words[term->word] & term->mask;
 
 		in_range |= value - term->low <= term->high - term->low;
@@ -43,6 +43,12 @@ static inline bool rule_applies(const struct image_rule *rule, const struct imag
 		in_range = false;
 	}
 	return true;
+}
+
+static inline bool rule_applies(const struct image_rule *rule, const struct image_term *terms,
+				const struct subject *subject)
+{
+	return condition_holds(rule->condition, terms, subject);
 }
 
 /* Sets the fields that the rule's operands name. */

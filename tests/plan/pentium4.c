@@ -18,8 +18,8 @@ static void add_replay(struct encoding *encoding, const char *column, char *mask
 
 		if (!found)
 			continue;
-		encoding->view.config[1] |= strtoull(found + strlen(key), &found, 16);
-		encoding->view.config[2] |= strtoull(found + 1, NULL, 16);
+		encoding->view.config[2] |= strtoull(found + strlen(key), &found, 16);
+		encoding->view.config[2] |= strtoull(found + 1, NULL, 16) << 32;
 	}
 }
 
@@ -57,7 +57,7 @@ static void bar(struct rulebook *book, const char *number)
 
 static bool is_feasible(struct tsv *cases, const struct image *image)
 {
-	static const struct pmu pmu = { "cpu", "netburst", "", TALLY_PMU_CORE };
+	static const struct pmu pmu = { "cpu", "prescott", "", TALLY_PMU_CORE };
 	char *unavailable = strdup(tsv_text(cases, "unavail_pmcs"));
 	char *events = strdup(tsv_text(cases, "events"));
 	struct demand demands[MAX_EVENTS];

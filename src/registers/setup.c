@@ -1,0 +1,269 @@
+#include "registers/setup.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "plan/planner.h"
+#include "plan/walk.h"
+
+#define BIT(number) (UINT64_C(1) << (number))
+
+struct write {
+	struct tally_write view; /* first, so that the two pointers convert */
+	ptrdiff_t turn;
+};
+
+struct draft {
+	struct setup_job *job;
+	const struct bank *bank;
+	struct list writes;
+	struct list readouts;
+	struct tally_error *err;
+};
+
+/* What the map's conditions and fields see of an event on one counter. */
+static struct subject subject_of(const struct seat *seat, bool interrupts)
+{
+	const struct tally_encoding *encoding = seat->view.encoding;
+	struct subject subject = { { seat->way.code, encoding->config[1], encoding->config[2],
+				     encoding->config[3] } };
+
+	subject.words[WORD_SITUATION] = (encoding->precise_ip & SITUATION_PRECISE) |
+					(encoding->exclude_user ? 0 : SITUATION_USER) |
+					(encoding->exclude_kernel ? 0 : SITUATION_KERNEL) |
+					(encoding->exclude_host ? SITUATION_GUEST_ONLY : 0) |
+					(encoding->exclude_guest ? SITUATION_HOST_ONLY : 0) |
+					(interrupts ? SITUATION_INTERRUPT : 0) |
+					bits_deposit(seat->counter, SITUATION_COUNTER);
+	return subject;
+}
+
+static bool holds(const struct bank *bank, struct image_range condition,
+		  const struct subject *subject)
+{
+	return condition_holds(condition, image_record(bank->image, SECTION_TERMS, 0), subject);
+}
+
+/* What an event on the counter puts into the register. */
+static uint64_t value_of(const struct bank *bank, const struct map_register *record,
+			 const struct subject *subject, unsigned int counter)
+{
+	const struct map_bits *bits = bank_bits(bank, record);
+	uint64_t value = record->flags & MAP_TERMS ? subject->words[0] & bank->term_bits : 0;
+
+	for (uint32_t left = record->bits.count; left; left--, bits++) {
+		uint64_t own = bits->source ? bits_extract(subject->words[bits->word], bits->source)
+					    : bits->value;
+
+		if (bits->counters & BIT(counter) && holds(bank, bits->condition, subject))
+			value |= bits_deposit(own, bits->mask);
+	}
+	return value;
+}
+
+/* Those that go first or last do so in the map's order, and the others as events ask for them. */
+static ptrdiff_t turn_of(const struct draft *draft, const struct bank_register *reg)
+{
+	const struct bank *bank = draft->bank;
+
+	if (reg->record->flags & MAP_FIRST)
+		return reg - bank->end;
+	if (reg->record->flags & MAP_LAST)
+		return (bank->end - bank->registers) + (reg - bank->registers);
+	return (ptrdiff_t)draft->writes.count;
+}
+
+/* Events that share a register have fields of their own in it, or else agree on its value. */
+static bool add_write(struct draft *draft, const struct bank_register *reg, uint64_t value)
+{
+	for (size_t i = 0; i < draft->writes.count; i++) {
+		struct tally_write *write = draft->writes.items[i];
+
+		if (write->target == &reg->view) {
+			write->value |= value;
+			return true;
+		}
+	}
+	struct write *write = arena_new(draft->job->arena, struct write, 1);
+
+	if (write)
+		*write = (struct write){ { &reg->view, value }, turn_of(draft, reg) };
+	return list_push(draft->job->arena, &draft->writes, write);
+}
+
+/* The planner gives out only those that the bank has. */
+static const struct bank_register *shared_register(const struct bank *bank, uint64_t bit)
+{
+	const struct bank_register *reg = bank->registers;
+
+	while (reg->shared != bit)
+		reg++;
+	return reg;
+}
+
+static bool write_shared(struct draft *draft, const struct seat *seat,
+			 const struct subject *subject)
+{
+	const struct bank *bank = draft->bank;
+	const struct way *way = &seat->way;
+
+	for (unsigned int i = 0; i < way->claim_count; i++)
+		if (!add_write(draft, shared_register(bank, BIT(way->registers[i])),
+			       way->values[i]))
+			return false;
+	if (!way->holds)
+		return true;
+	const struct bank_register *held = shared_register(bank, way->holds);
+
+	return add_write(draft, held, value_of(bank, held->record, subject, seat->counter));
+}
+
+static int write_controls(struct draft *draft, const struct seat *seat,
+			  const struct subject *subject, unsigned int counter)
+{
+	const struct bank *bank = draft->bank;
+
+	for (const struct bank_register *reg = bank->registers; reg < bank->end; reg++) {
+		if (reg->view.is_counter || !(reg->record->counters & BIT(counter)))
+			continue;
+		uint64_t value = value_of(bank, reg->record, subject, counter);
+
+		if (!value && reg->record->flags & MAP_OPTIONAL)
+			continue;
+		if (reg->is_unavailable) {
+			error_set(draft->err, TALLY_ERR_CONFLICT,
+				  "%s needs %s, which is unavailable", seat->view.event->name,
+				  reg->view.name);
+			error_hint(draft->err, "make it available, or count the event without :p");
+			return TALLY_ERR_CONFLICT;
+		}
+		if (!add_write(draft, reg, value))
+			return fail_memory(draft->err);
+	}
+	return 0;
+}
+
+/* A counter's register is its own, or has a field for it. */
+static uint64_t count_mask(const struct bank *bank, const struct map_register *record,
+			   unsigned int counter)
+{
+	const struct map_bits *bits = bank_bits(bank, record);
+
+	for (uint32_t left = record->bits.count; left; left--, bits++)
+		if (bits->counters & BIT(counter))
+			return bits->mask;
+	return bits_below(record->width);
+}
+
+static bool add_readout(struct draft *draft, const struct seat *seat)
+{
+	const struct bank *bank = draft->bank;
+	struct arena *arena = draft->job->arena;
+	struct tally_readout *readout = arena_new(arena, struct tally_readout, 1);
+	struct list choices = { 0 };
+
+	if (!list_push(arena, &draft->readouts, readout))
+		return false;
+	for (const struct bank_register *reg = bank->registers; reg < bank->end; reg++) {
+		if (!reg->view.is_counter || !(reg->record->counters & seat->choices))
+			continue;
+		if (!list_push(arena, &choices, reg))
+			return false;
+		if (reg->record->counters & BIT(seat->counter)) {
+			readout->counter = &reg->view;
+			readout->mask = count_mask(bank, reg->record, seat->counter);
+		}
+	}
+	readout->member = &seat->view;
+	readout->choices = list_items(&choices);
+	return true;
+}
+
+static bool warn(struct setup_job *job, const char *name, const char *clause)
+{
+	const char *text = arena_printf(job->arena, "%s %s", name, clause);
+
+	for (size_t i = 0; text && i < job->warnings.count; i++)
+		if (!strcmp(job->warnings.items[i], text))
+			return true;
+	return list_push(job->arena, &job->warnings, text);
+}
+
+static int check(struct draft *draft, const struct seat *seat, const struct subject *subject)
+{
+	const struct bank *bank = draft->bank;
+	const char *name = seat->view.event->name;
+	struct image_range range = bank->map->remarks;
+	uint64_t stray = seat->way.code & ~(bank->term_bits | bank->map->accepted);
+
+	if (stray)
+		return fail(draft->err, TALLY_ERR_USAGE,
+			    "%s sets the bits %#" PRIx64 ", which are in no field of %s", name,
+			    stray, bank->pmu->name);
+	for (uint32_t i = range.first; i < range.first + range.count; i++) {
+		const struct map_remark *remark = image_record(bank->image, SECTION_MAP_REMARKS, i);
+		const char *clause = image_text(bank->image, remark->text);
+
+		if (!holds(bank, remark->condition, subject))
+			continue;
+		if (remark->refuses)
+			return fail(draft->err, TALLY_ERR_UNAVAILABLE, "%s %s", name, clause);
+		if (!warn(draft->job, name, clause))
+			return fail_memory(draft->err);
+	}
+	return 0;
+}
+
+static int add_event(struct draft *draft, const struct seat *seat)
+{
+	struct subject subject = subject_of(seat, draft->job->interrupts);
+	int status = check(draft, seat, &subject);
+
+	if (status && status != TALLY_ERR_MEMORY)
+		error_hint(draft->err, "leave it out, or change its terms");
+	if (status)
+		return status;
+	if (!write_shared(draft, seat, &subject) || !add_readout(draft, seat))
+		return fail_memory(draft->err);
+	/* The odd counter must be ready when the even one starts. */
+	if (seat->way.flags & WAY_PAIR)
+		status = write_controls(draft, seat,
+					&(struct subject){ { draft->bank->map->second } },
+					seat->counter + 1);
+	return status ? status : write_controls(draft, seat, &subject, seat->counter);
+}
+
+/* An added leader's index wraps around, and so comes first. */
+static int compare_seats(const void *left, const void *right)
+{
+	const struct tally_member *const *a = left;
+	const struct tally_member *const *b = right;
+
+	return ORDER_OF((*a)->index + 1, (*b)->index + 1);
+}
+
+static int compare_writes(const void *left, const void *right)
+{
+	return ORDER_OF((*(const struct write *const *)left)->turn,
+			(*(const struct write *const *)right)->turn);
+}
+
+int setup_group(struct setup_job *job, const struct bank *bank, const struct tally_group *group,
+		struct tally_setup *setup, struct tally_error *err)
+{
+	struct draft draft = { job, bank, .err = err };
+	const struct tally_member *members[MAX_COUNTERS]; /* each has a counter to itself */
+	int status = 0;
+
+	memcpy((void *)members, (const void *)group->members,
+	       group->member_count * sizeof(*members));
+	qsort((void *)members, group->member_count, sizeof(*members), compare_seats);
+	for (size_t i = 0; !status && i < group->member_count; i++)
+		status = add_event(&draft, (const struct seat *)members[i]);
+	if (status)
+		return status;
+	qsort((void *)draft.writes.items, draft.writes.count, sizeof(void *), compare_writes);
+	setup->writes = list_items(&draft.writes);
+	setup->readouts = list_items(&draft.readouts);
+	return 0;
+}

@@ -1,0 +1,17 @@
+/* From a group that the planner has seated to its writes and readouts. */
+#ifndef TALLY_REGISTERS_SETUP_H
+#define TALLY_REGISTERS_SETUP_H
+
+#include "registers/bank.h"
+
+struct setup_job {
+	struct arena *arena;
+	bool interrupts;
+	struct list warnings; /* strings, each once */
+};
+
+/* Fills in the writes and readouts, and adds to the job's warnings. */
+int setup_group(struct setup_job *job, const struct bank *bank, const struct tally_group *group,
+		struct tally_setup *setup, struct tally_error *err);
+
+#endif
