@@ -7,3 +7,8 @@ endforeach
 if not meson.is_cross_build() and add_languages('cpp', required: false, native: false)
   examples += executable('count-loop-cpp', 'count-loop.cpp', dependencies: libtally_dep)
 endif
+
+register_examples = [executable('write-registers', 'write-registers.c', dependencies: libtally_dep)]
+foreach name : ['pfm3-dispatch', 'pfm3-list-events', 'pfm3-reset-values']
+  register_examples += executable(name, name + '.c', dependencies: pfm3_dep)
+endforeach

@@ -14,6 +14,8 @@ fuzz_targets = {
   'event-text': {},
   'libpfm-text': {},
   'metrics': {},
+  'pfm3-text': {'dependencies': pfm3_dep},
+  'registers': {},
   'import': {'dependencies': import_dep},
   'pack': {
     'seeds': seed_pack,

@@ -1,0 +1,208 @@
+/* pfm_dispatch_events(): its checks in libpfm 3's order, and its answer in libpfm 3's structs. */
+#include <perfmon/pfmlib_amd64.h>
+#include <perfmon/pfmlib_core.h>
+#include <perfmon/pfmlib_gen_ia32.h>
+
+#include "model.h"
+
+#define MAX_EVENTS 64 /* no PMU has more counters */
+#define MIDDLE_LEVELS (PFM_PLM1 | PFM_PLM2)
+
+/* Bits of an x86 event select. */
+#define EDGE (UINT64_C(1) << 18)
+#define ANY_THREAD (UINT64_C(1) << 21)
+#define INVERT (UINT64_C(1) << 23)
+#define COUNTER_MASK UINT64_C(0xff000000)
+#define GUEST_ONLY (UINT64_C(1) << 40)
+#define HOST_ONLY (UINT64_C(1) << 41)
+
+struct dispatch {
+	const struct model *model;
+	const pfmlib_input_param_t *in;
+	const void *model_in; /* or NULL */
+	struct request requests[MAX_EVENTS];
+};
+
+/* Core's are laid out as the architectural PMU's are. */
+static pfmlib_gen_ia32_counter_t setting_of(const struct dispatch *dispatch, unsigned int index)
+{
+	const pfmlib_amd64_counter_t *amd = dispatch->model_in;
+	const pfmlib_gen_ia32_counter_t *intel = dispatch->model_in;
+
+	if (!dispatch->model_in || !dispatch->model->family->flags)
+		return (pfmlib_gen_ia32_counter_t){ 0 };
+	if (dispatch->model->family->type == PFMLIB_AMD64_PMU)
+		return (pfmlib_gen_ia32_counter_t){ amd[index].cnt_mask, amd[index].flags };
+	return index < PMU_GEN_IA32_MAX_COUNTERS ? intel[index] : (pfmlib_gen_ia32_counter_t){ 0 };
+}
+
+static int apply_setting(const struct family *family, pfmlib_gen_ia32_counter_t setting,
+			 uint64_t *config)
+{
+	/* By the bit of the flag. */
+	static const uint64_t amd[] = { INVERT, EDGE, GUEST_ONLY, HOST_ONLY };
+	static const uint64_t intel[] = { INVERT, EDGE, ANY_THREAD };
+
+	if (setting.flags & ~family->flags || setting.cnt_mask > family->most_cnt_mask)
+		return PFMLIB_ERR_INVAL;
+	for (unsigned int left = setting.flags; left; left &= left - 1)
+		*config |= (family->type == PFMLIB_AMD64_PMU ? amd : intel)[bits_lowest(left)];
+	if (setting.cnt_mask)
+		*config = (*config & ~COUNTER_MASK) | bits_deposit(setting.cnt_mask, COUNTER_MASK);
+	return PFMLIB_SUCCESS;
+}
+
+static int make_request(struct dispatch *dispatch, unsigned int index)
+{
+	const struct model *model = dispatch->model;
+	const pfmlib_event_t *given = &dispatch->in->pfp_events[index];
+	struct request *request = &dispatch->requests[index];
+
+	request->levels = given->plm ? given->plm : dispatch->in->pfp_dfl_plm;
+	request->is_system_wide = dispatch->in->pfp_flags & PFMLIB_PFP_SYSTEMWIDE;
+	if (request->levels & MIDDLE_LEVELS && !model->machine.is_ia64)
+		return PFMLIB_ERR_INVAL;
+	int status = event_encode(model, given, request);
+
+	return status ? status
+		      : apply_setting(model->family, setting_of(dispatch, index), request->config);
+}
+
+static int make_first_precise(struct dispatch *dispatch)
+{
+	for (unsigned int i = 0; i < dispatch->in->pfp_event_count; i++) {
+		struct request *request = &dispatch->requests[i];
+
+		request->is_precise = true;
+		int status = machine_counters(&dispatch->model->machine, request, NULL);
+
+		if (status != PFMLIB_ERR_NOASSIGN)
+			return status;
+		request->is_precise = false;
+	}
+	return PFMLIB_ERR_NOASSIGN;
+}
+
+/* What a model argument asks of the set as a whole. */
+static int apply_model(struct dispatch *dispatch)
+{
+	const pfmlib_amd64_input_param_t *amd = dispatch->model_in;
+	const pfmlib_core_input_param_t *core = dispatch->model_in;
+
+	switch (dispatch->model->family->type) {
+	case PFMLIB_AMD64_PMU:
+		if (amd && amd->flags)
+			return PFMLIB_ERR_NOTSUPP;
+		return dispatch->in->pfp_event_count ? PFMLIB_SUCCESS : PFMLIB_ERR_INVAL;
+	case PFMLIB_CORE_PMU:
+		return core && core->pfp_core_pebs.pebs_used ? make_first_precise(dispatch)
+							     : PFMLIB_SUCCESS;
+	default:
+		return PFMLIB_SUCCESS;
+	}
+}
+
+static void write_answer(const struct dispatch *dispatch, const struct placing *placing,
+			 pfmlib_output_param_t *out)
+{
+	bool gives_alt = dispatch->model->family->habits & GIVES_ALT_ADDRESSES;
+
+	for (const struct tally_write *const *write = placing->writes; *write; write++) {
+		const struct tally_register *pmc = (*write)->target;
+
+		if (pmc->number >= 0)
+			out->pfp_pmcs[out->pfp_pmc_count++] =
+				(pfmlib_reg_t){ (*write)->value, pmc->address,
+						(unsigned int)pmc->number,
+						.reg_alt_addr = gives_alt ? pmc->address : 0 };
+	}
+	for (; out->pfp_pmd_count < dispatch->in->pfp_event_count; out->pfp_pmd_count++) {
+		const struct tally_register *pmd = placing->readouts[out->pfp_pmd_count]->counter;
+
+		out->pfp_pmds[out->pfp_pmd_count] =
+			(pfmlib_reg_t){ 0, pmd->address, (unsigned int)pmd->number,
+					.reg_alt_addr = gives_alt ? (unsigned long)pmd->rdpmc : 0 };
+	}
+}
+
+/* Places the first `count` events. With no `out`, it only tells whether they fit. */
+static int place(const struct dispatch *dispatch, unsigned int count, pfmlib_output_param_t *out)
+{
+	struct placing placing;
+	int status = machine_place(&dispatch->model->machine, dispatch->requests, count,
+				   dispatch->in->pfp_unavail_pmcs.bits, &placing);
+
+	if (out)
+		placing_log(&placing);
+	if (out && !status)
+		write_answer(dispatch, &placing, out);
+	placing_free(&placing);
+	/* AMD's flags have passed, so a bit that is lacking is one that came with a later chip. */
+	return status == PFMLIB_ERR_INVAL && dispatch->model->family->type == PFMLIB_AMD64_PMU
+		       ? PFMLIB_ERR_BADHOST
+		       : status;
+}
+
+static int dispatch_all(struct dispatch *dispatch, pfmlib_output_param_t *out)
+{
+	unsigned int count = dispatch->in->pfp_event_count;
+	int status = PFMLIB_SUCCESS;
+
+	for (unsigned int i = 0; !status && i < count; i++)
+		status = make_request(dispatch, i);
+	if (!status)
+		status = apply_model(dispatch);
+	return status ? status : place(dispatch, count, out);
+}
+
+/* For a Pentium 4 the fault is that of the first event that has one, a lack of room included. */
+static int find_first_fault(struct dispatch *dispatch, int status)
+{
+	for (unsigned int i = 0; i < dispatch->in->pfp_event_count; i++) {
+		int own = make_request(dispatch, i);
+
+		if (!own && machine_counters(&dispatch->model->machine, &dispatch->requests[i],
+					     NULL) == PFMLIB_ERR_NOASSIGN)
+			own = PFMLIB_ERR_EVTINCOMP;
+		if (own) {
+			status = place(dispatch, i, NULL);
+			return status ? status : own;
+		}
+	}
+	return status;
+}
+
+static int check_input(const struct model *model, const pfmlib_input_param_t *in)
+{
+	int status = PFMLIB_SUCCESS;
+
+	if (!in->pfp_dfl_plm || in->pfp_event_count >= PFMLIB_MAX_PMCS)
+		return PFMLIB_ERR_INVAL;
+	if (in->pfp_event_count > model->machine.pmds.count)
+		return PFMLIB_ERR_NOASSIGN;
+	for (unsigned int i = 0; !status && i < in->pfp_event_count; i++)
+		status = event_check(model, &in->pfp_events[i]);
+	return status;
+}
+
+pfm_err_t pfm_dispatch_events(pfmlib_input_param_t *in, void *model_in, pfmlib_output_param_t *out,
+			      void *model_out)
+{
+	struct dispatch dispatch = { current_model(), in, model_in };
+	const struct model *model = dispatch.model;
+	/* No PMU here has anything to say through the model arguments alone. */
+	int status = check_call((const struct machine *)model, in && out);
+
+	(void)model_out;
+	if (!status)
+		status = check_input(model, in);
+	if (status)
+		return status;
+	memset(out, 0, sizeof(*out));
+	if (in->pfp_dfl_plm & MIDDLE_LEVELS && !model->machine.is_ia64)
+		return PFMLIB_ERR_INVAL;
+	status = dispatch_all(&dispatch, out);
+	return status && model->family->type == PFMLIB_PENTIUM4_PMU
+		       ? find_first_fault(&dispatch, status)
+		       : status;
+}

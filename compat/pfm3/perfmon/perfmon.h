@@ -1,0 +1,7 @@
+/* perfmonctl(), for reset values. */
+#ifndef TALLY_PFM3_PERFMON_H
+#define TALLY_PFM3_PERFMON_H
+
+#include <perfmon/pfarg.h>
+
+#endif
