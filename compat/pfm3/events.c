@@ -3,6 +3,7 @@
 #include "model.h"
 
 #define UNIT_MASK_SHIFT 8
+#define PENTIUM4_EVENT_MASK (UINT64_C(0xffff) << 41)
 #define EITHER_CLOCK (UINT64_C(1) << 62) /* see data/rules/intel.txt */
 #define REFERENCE_CYCLES 0x13c
 
@@ -43,20 +44,41 @@ static bool load_masks(struct model *model, int index, struct event *event)
 		struct tallypriv_pfm_attribute mask;
 
 		tallypriv_pfm_attribute(model->pfm, index, (int)i, PFM_LAYER_RAW, &mask);
-		/* For the Pentium 4, libpfm4 gives a mask's bit. */
-		if (model->family->type == PFMLIB_PENTIUM4_PMU)
-			mask.code = UINT64_C(1) << mask.code;
 		event->masks[i] =
 			(struct mask){ mask.name, mask.description, (unsigned int)mask.code };
 	}
 	return event->masks;
 }
 
+/*
+ * For the Pentium 4, libpfm4 puts the ESCR select into the code and numbers masks by their bit. It
+ * also gives four bus events masks called BITn, where libpfm 3 has none.
+ */
+static bool adapt_to_pentium4(struct model *model, unsigned int index)
+{
+	struct event *event = &model->events[index];
+	struct pfm_encoding encoding;
+
+	event->code &= 0xff;
+	for (unsigned int i = 0; i < event->mask_count; i++)
+		event->masks[i].code = 1U << event->masks[i].code;
+	event->needs_mask = strncmp(event->masks[0].name, "BIT", 3) != 0;
+	if (event->needs_mask)
+		return true;
+	uint64_t *config = arena_new(&model->machine.arena, uint64_t, CONFIG_WORDS);
+
+	ask_libpfm4(model, &(pfmlib_event_t){ index, .num_masks = 1 }, &encoding);
+	if (config)
+		config[0] = encoding.words[0] & ~PENTIUM4_EVENT_MASK;
+	event->config = config;
+	event->mask_count = 0;
+	return config;
+}
+
 static bool load_event(struct model *model, int index)
 {
 	const pfmlib_event_t bare = { model->machine.event_count++ };
 	struct event *event = &model->events[bare.event];
-	bool is_pentium4 = model->family->type == PFMLIB_PENTIUM4_PMU;
 	struct tallypriv_pfm_event theirs;
 	struct pfm_encoding encoding;
 
@@ -64,15 +86,14 @@ static bool load_event(struct model *model, int index)
 	*event = (struct event){
 		.name = theirs.name,
 		.description = theirs.description,
-		/* There libpfm4 puts the ESCR select above the event select. */
-		.code = (int)(theirs.code & (is_pentium4 ? 0xff : INT32_MAX)),
+		.code = (int)(theirs.code & INT32_MAX),
 		.mask_count = (unsigned int)theirs.mask_count,
 	};
-	event->needs_mask =
-		event->mask_count && (is_pentium4 || !(model->family->habits & FILLS_DEFAULTS) ||
-				      ask_libpfm4(model, &bare, &encoding));
+	event->needs_mask = event->mask_count && (!(model->family->habits & FILLS_DEFAULTS) ||
+						  ask_libpfm4(model, &bare, &encoding));
 	model->has_masks |= event->mask_count > 0;
-	return load_masks(model, index, event);
+	return load_masks(model, index, event) &&
+	       (model->family->type != PFMLIB_PENTIUM4_PMU || adapt_to_pentium4(model, bare.event));
 }
 
 static bool find_table(const struct model *model, struct tallypriv_pfm_pmu *pmu)

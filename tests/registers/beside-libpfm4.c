@@ -52,8 +52,11 @@ static bool is_listed(const char *path, const char *const columns[2], const char
 
 static bool is_erratum(const struct comparison *comparison, const char *name)
 {
-	return is_listed("data/libpfm/errata.tsv", (const char *[]){ "pmus", "text" },
-			 (const char *[]){ comparison->pmu, name }, ',');
+	const char *const columns[] = { "pmus", "text" };
+	const char *const values[] = { comparison->pmu, name };
+
+	return is_listed("data/libpfm/errata.tsv", columns, values, ',') ||
+	       is_listed("tests/registers/differences.tsv", columns, values, ',');
 }
 
 static bool has_two_codes(const struct comparison *comparison, const char *name)
@@ -92,9 +95,6 @@ static bool agrees(struct comparison *comparison, const char *text, const uint64
 		our_codes(planned.setup, ours);
 		is_same = ours[0] == theirs[0] && ours[1] == theirs[1];
 	}
-	if (!is_same && getenv("TEST_VERBOSE"))
-		print_message("# %s: %" PRIx64 "/%" PRIx64 " for %" PRIx64 "/%" PRIx64 " %s\n",
-			      text, ours[0], ours[1], theirs[0], theirs[1], planned.err.message);
 	planned_free(&planned);
 	return is_same;
 }

@@ -23,9 +23,9 @@ run tally plan --json --cpu alderlake --registers branches
 expect_json '[.passes[0].writes[] | select(.number == 0).pmu] == ["cpu_core", "cpu_atom"]'
 
 test_case 'the hardware can do what Linux cannot'
-run tally plan --json --cpu netburst snoop bnr
+run tally plan --json --cpu netburst page_walk_type.DTMISS page_walk_type.ITMISS
 expect_json '.fits == false'
-run tally plan --json --cpu netburst --registers snoop bnr
+run tally plan --json --cpu netburst --registers page_walk_type.DTMISS page_walk_type.ITMISS
 expect_json '.fits'
 run tally plan --cpu netburst replay_event:NBOGUS:L1_LD_MISS
 expect_status 1
