@@ -58,6 +58,24 @@ static bool describe_fields(const struct bank *bank, struct bank_register *reg, 
 	return true;
 }
 
+/* Most registers are of a kind that has been described already. */
+static bool copy_fields(const struct bank *bank, struct bank_register *reg)
+{
+	const struct map_register *record = reg->record;
+
+	for (const struct bank_register *earlier = reg; earlier > bank->registers;) {
+		const struct map_register *other = (--earlier)->record;
+
+		if (other->bits.first == record->bits.first &&
+		    other->bits.count == record->bits.count && other->flags == record->flags) {
+			reg->view.fields = earlier->view.fields;
+			reg->view.reset = earlier->view.reset;
+			return true;
+		}
+	}
+	return false;
+}
+
 static bool add_register(struct bank *bank, const struct map_register *record, uint64_t shared,
 			 struct arena *arena)
 {
@@ -76,7 +94,7 @@ static bool add_register(struct bank *bank, const struct map_register *record, u
 		.number = record->number,
 		.width = record->width,
 	};
-	return describe_fields(bank, reg, arena);
+	return copy_fields(bank, reg) || describe_fields(bank, reg, arena);
 }
 
 /* A map serves several designs. The rules say which of its counters and shared registers exist. */
@@ -89,8 +107,10 @@ static bool add_registers(struct bank *bank, const struct rulebook *book, struct
 	for (uint32_t i = range.first; bank->registers && i < range.first + range.count; i++) {
 		const struct map_register *record =
 			image_record(bank->image, SECTION_MAP_REGISTERS, i);
-		int number =
-			rulebook_find_register(book, image_text(bank->image, record->shared_as));
+		int number = record->shared_as
+				     ? rulebook_find_register(
+					       book, image_text(bank->image, record->shared_as))
+				     : -1;
 		uint64_t shared = number < 0 ? 0 : UINT64_C(1) << number & given_out;
 
 		if ((record->shared_as && !shared) ||

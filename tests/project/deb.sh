@@ -22,6 +22,13 @@ run env LD_LIBRARY_PATH="$libdir" root/usr/bin/tally list --json --cpu skylake L
 expect_json '.events[0].name == "L2_RQSTS.MISS"' with-pack
 [ -e /usr/share/tally/linux.pack ] || expect_not cmp with-pack stdout
 
+test_case 'the drop-ins include versions 3 and 2 of libpfm'
+for version in 3 2; do
+	expect [ -f "$libdir/tally/pfm$version/libpfm.so.$version" ]
+	expect [ -f "$libdir/pkgconfig/tally-pfm$version.pc" ]
+	expect [ -f "root/usr/include/tally/pfm$version/perfmon/pfarg.h" ]
+done
+
 test_case "nothing stands where the system's libpfm4 or PAPI does"
 run find root -path '*/tally/*' -prune -o \( -name '*pfm*' -o -name '*papi*' -o -name perfmon \) \
 	! -name 'tally*' -print
