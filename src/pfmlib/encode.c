@@ -139,6 +139,10 @@ static int read_vendors(struct lookup *lookup, struct span text, int refusal)
 
 	if (!member->cpu[0] || !member_outsiders(lookup->pfm, member)->count)
 		return refusal;
+	/* The Pentium 4's config is not its registers, and each event has its own way between them.
+	 */
+	if (outsider_style(lookup->choice.tables, member)->packing == PFM_HALVES)
+		return refusal;
 	struct span name = vendors_name(member->native, text, &entry);
 	int number = name.length ? member_find_outsider(lookup->pfm, member, entry.name) : -1;
 

@@ -52,7 +52,8 @@ TEST(any_host_has_the_generic_pmu)
 	int type;
 
 	start("");
-	assert_int_equal(pfm_get_pmu_type(&type) || pfm_get_pmu_name(&name), 0);
+	assert_int_equal(pfm_get_pmu_type(&type), 0);
+	assert_int_equal(pfm_get_pmu_name(&name), 0);
 	assert_int_equal(type, PFMLIB_GENERIC_PMU);
 	assert_string_equal(name, "generic");
 	assert_int_equal(pfm_force_pmu(PFMLIB_ITANIUM2_PMU), PFMLIB_ERR_NOTSUPP);

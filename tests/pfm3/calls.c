@@ -184,8 +184,8 @@ TEST(more_than_48_masks_are_too_many)
 	unsigned int count;
 
 	start_with("TALLY_CPU", "icelakex");
-	assert_int_equal(pfm_find_event("OCR", &index) || pfm_get_num_event_masks(index, &count),
-			 0);
+	assert_int_equal(pfm_find_event("OCR", &index), 0);
+	assert_int_equal(pfm_get_num_event_masks(index, &count), 0);
 	assert_true(count > PFMLIB_MAX_MASKS_PER_EVENT);
 	pfm_get_event_name(index, text, sizeof(text));
 	for (unsigned int i = 0; i <= PFMLIB_MAX_MASKS_PER_EVENT; i++) {
@@ -258,14 +258,17 @@ TEST(operations_on_sets)
 	pfmlib_regmask_t result;
 	unsigned int weight;
 
-	assert_int_equal(pfm_regmask_set(&a, 511) || pfm_regmask_or(&result, &a, &b), 0);
+	assert_int_equal(pfm_regmask_set(&a, 511), 0);
+	assert_int_equal(pfm_regmask_or(&result, &a, &b), 0);
 	assert_string_equal(members(&result), "0 1 2 511");
 	assert_int_equal(pfm_regmask_and(&result, &a, &b), 0);
 	assert_string_equal(members(&result), "1");
-	assert_int_equal(pfm_regmask_andnot(&b, &a, &b) || pfm_regmask_clr(&a, 1), 0);
+	assert_int_equal(pfm_regmask_andnot(&b, &a, &b), 0);
+	assert_int_equal(pfm_regmask_clr(&a, 1), 0);
 	assert_string_equal(members(&b), "0 511");
 	assert_int_equal(pfm_regmask_eq(&a, &b), 1);
-	assert_int_equal(pfm_regmask_copy(&result, &a) || pfm_regmask_not(&result), 0);
+	assert_int_equal(pfm_regmask_copy(&result, &a), 0);
+	assert_int_equal(pfm_regmask_not(&result), 0);
 	assert_int_equal(pfm_regmask_weight(&result, &weight), 0);
 	assert_int_equal(weight, 510);
 	assert_all(0, pfm_regmask_eq(&a, &result), pfm_regmask_eq(&a, NULL),

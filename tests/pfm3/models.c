@@ -14,7 +14,8 @@ static void check_pmu(int type, const char *name, const char *pmcs, const char *
 	char text[64];
 	int own_type;
 
-	assert_int_equal(pfm_get_pmu_type(&own_type) || pfm_get_pmu_name(text, sizeof(text)), 0);
+	assert_int_equal(pfm_get_pmu_type(&own_type), 0);
+	assert_int_equal(pfm_get_pmu_name(text, sizeof(text)), 0);
 	assert_int_equal(own_type, type);
 	assert_string_equal(text, name);
 	assert_int_equal(pfm_get_impl_pmcs(&set), 0);
@@ -30,8 +31,8 @@ static const char *counters_of(const char *name)
 	pfmlib_regmask_t counters;
 	unsigned int event;
 
-	assert_int_equal(pfm_find_event(name, &event) || pfm_get_event_counters(event, &counters),
-			 0);
+	assert_int_equal(pfm_find_event(name, &event), 0);
+	assert_int_equal(pfm_get_event_counters(event, &counters), 0);
 	return members(&counters);
 }
 
@@ -191,7 +192,8 @@ static void check_counts_are_weights(void)
 		unsigned int weight = 0;
 		unsigned int count;
 
-		assert_int_equal(sets[i](&set) || counts[i](&count), 0);
+		assert_int_equal(sets[i](&set), 0);
+		assert_int_equal(counts[i](&count), 0);
 		pfm_regmask_weight(&set, &weight);
 		assert_int_equal(count, weight);
 	}

@@ -61,7 +61,8 @@ TEST(models_differ_in_one_event_and_two_registers)
 		assert_int_equal(pfm_get_full_event_name(&event, name, sizeof(name)), 0);
 		assert_string_equal(name, is_late ? "INSTR_COMPLETED:NBOGUS"
 						  : "INSTR_RETIRED:NBOGUSNTAG:NBOGUSTAG");
-		assert_int_equal(pfm_get_impl_pmcs(&pmcs) || pfm_get_num_pmcs(&count), 0);
+		assert_int_equal(pfm_get_impl_pmcs(&pmcs), 0);
+		assert_int_equal(pfm_get_num_pmcs(&count), 0);
 		assert_int_equal(count, is_late ? CHIP_PMCS - 2 : CHIP_PMCS);
 		assert_int_equal(pfm_regmask_isset(&pmcs, 16) + pfm_regmask_isset(&pmcs, 48),
 				 is_late ? 0 : 2);
