@@ -86,9 +86,10 @@ struct tally_register_options {
 };
 
 /*
- * Plans the events as tally_plan_new() does, and turns each pass into writes. An event that is not
- * on a core PMU, or asks for what the registers cannot do, is TALLY_ERR_UNAVAILABLE. The list
- * must outlive the plan. `options` may be NULL.
+ * Plans the events as tally_plan_new() does, and turns each pass into writes. An uncore event, or
+ * one that asks for what the registers cannot do, is TALLY_ERR_UNAVAILABLE. One of Linux's own,
+ * such as task-clock, gets a warning and no readout. The list must outlive the plan. `options` may
+ * be NULL.
  */
 int tally_register_plan_new(const struct tally_events *events,
 			    const struct tally_register_options *options,

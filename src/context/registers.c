@@ -72,23 +72,26 @@ void tally_registers_free(const struct tally_registers *view)
 	free(listing);
 }
 
+/* Linux's own events are let through, since metrics bring them along. */
 static int check_pmus(const struct tally_events *list, const struct banks *banks,
-		      struct tally_error *err)
+		      struct setup_job *job, struct tally_error *err)
 {
 	for (size_t i = 0; i < list->events.count; i++) {
 		const struct event *event = list->events.items[i];
+		const struct pmu *pmu = event_encoding(event, 0)->pmu;
 
-		for (size_t j = 0; j < event->view.encoding_count; j++) {
-			const struct pmu *pmu = event_encoding(event, j)->pmu;
-
-			if (banks_find(banks, pmu))
-				continue;
+		if (banks_find(banks, pmu))
+			continue;
+		if (pmu->kind != TALLY_PMU_KERNEL) {
 			error_set(err, TALLY_ERR_UNAVAILABLE,
 				  "%s is an event of the PMU %s, which is not a core's",
 				  event->view.name, pmu->name);
 			error_hint(err, "leave it out: tally has only the registers of cores");
 			return TALLY_ERR_UNAVAILABLE;
 		}
+		if (!setup_warn(job, event->view.name,
+				"is Linux's own, and has no counter to read"))
+			return fail_memory(err);
 	}
 	return 0;
 }
@@ -115,13 +118,16 @@ static int set_up_passes(struct register_plan *plan, struct setup_job *job, stru
 		     *group; group++) {
 			const struct encoding *first =
 				(const struct encoding *)(*group)->members[0]->encoding;
+			const struct bank *bank = banks_find(&plan->banks, first->pmu);
+
+			if (!bank)
+				continue;
 			struct tally_setup *setup = arena_new(job->arena, struct tally_setup, 1);
 
 			if (!list_push(job->arena, &setups, setup))
 				return fail_memory(err);
 			*setup = (struct tally_setup){ pass, first->pmu->name };
-			int status = setup_group(job, banks_find(&plan->banks, first->pmu), *group,
-						 setup, err);
+			int status = setup_group(job, bank, *group, setup, err);
 
 			if (status)
 				return status;
@@ -151,7 +157,7 @@ static int make_plan(struct register_plan *plan, const struct tally_events *list
 	if (!status && options->unavailable)
 		status = banks_mark_unavailable(&plan->banks, options->unavailable, err);
 	if (!status)
-		status = check_pmus(list, &plan->banks, err);
+		status = check_pmus(list, &plan->banks, &job, err);
 	if (!status)
 		status = plan_passes(plan, list, options->plan, err);
 	if (!status)

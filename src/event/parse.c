@@ -178,14 +178,31 @@ static bool may_go_on_in_libpfm(const struct request *request, struct span text)
 	       !memchr(text.start, '.', (size_t)(colon - text.start));
 }
 
+/* What the catalogue took for a bad modifier may be a slip in a second unit mask. */
+static void borrow_hint(struct request *request, struct span text)
+{
+	struct tally_error *err = request->source.err;
+	struct tally_error theirs = TALLY_ERROR_INIT;
+
+	request->source.err = &theirs;
+	if (parse_libpfm(request, text) == TALLY_ERR_UNKNOWN &&
+	    span_starts_with(span_of(theirs.hint), "did you mean"))
+		error_hint(err, "%s", theirs.hint);
+	request->source.err = err;
+}
+
 /* A name with whatever follows its colons. */
 static int try_named(struct request *request, struct span text)
 {
-	if (may_go_on_in_libpfm(request, text) && (takes_quietly(try_catalogue, request, text) ||
-						   takes_quietly(parse_libpfm, request, text)))
+	bool is_either = may_go_on_in_libpfm(request, text);
+
+	if (is_either && (takes_quietly(try_catalogue, request, text) ||
+			  takes_quietly(parse_libpfm, request, text)))
 		return 1;
 	int status = try_catalogue(request, text);
 
+	if (status < 0 && is_either && request->source.err)
+		borrow_hint(request, text);
 	if (!status)
 		status = try_sysfs(request, text);
 	if (!status && !request->skips_libpfm && !request->terms.start)

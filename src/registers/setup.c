@@ -179,7 +179,7 @@ static bool add_readout(struct draft *draft, const struct seat *seat)
 	return true;
 }
 
-static bool warn(struct setup_job *job, const char *name, const char *clause)
+bool setup_warn(struct setup_job *job, const char *name, const char *clause)
 {
 	const char *text = arena_printf(job->arena, "%s %s", name, clause);
 
@@ -208,7 +208,7 @@ static int check(struct draft *draft, const struct seat *seat, const struct subj
 			continue;
 		if (remark->refuses)
 			return fail(draft->err, TALLY_ERR_UNAVAILABLE, "%s %s", name, clause);
-		if (!warn(draft->job, name, clause))
+		if (!setup_warn(draft->job, name, clause))
 			return fail_memory(draft->err);
 	}
 	return 0;
@@ -253,12 +253,14 @@ int setup_group(struct setup_job *job, const struct bank *bank, const struct tal
 {
 	struct draft draft = { job, bank, .err = err };
 	const struct tally_member *members[MAX_COUNTERS]; /* each has a counter to itself */
+	size_t count = 0;
 	int status = 0;
 
-	memcpy((void *)members, (const void *)group->members,
-	       group->member_count * sizeof(*members));
-	qsort((void *)members, group->member_count, sizeof(*members), compare_seats);
-	for (size_t i = 0; !status && i < group->member_count; i++)
+	for (const struct tally_member *const *member = group->members; *member; member++)
+		if (((const struct seat *)*member)->choices)
+			members[count++] = *member;
+	qsort((void *)members, count, sizeof(*members), compare_seats);
+	for (size_t i = 0; !status && i < count; i++)
 		status = add_event(&draft, (const struct seat *)members[i]);
 	if (status)
 		return status;

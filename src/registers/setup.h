@@ -10,6 +10,9 @@ struct setup_job {
 	struct list warnings; /* strings, each once */
 };
 
+/* Adds "NAME CLAUSE" to the warnings. False if memory runs out. */
+bool setup_warn(struct setup_job *job, const char *name, const char *clause);
+
 /* Fills in the writes and readouts, and adds to the job's warnings. */
 int setup_group(struct setup_job *job, const struct bank *bank, const struct tally_group *group,
 		struct tally_setup *setup, struct tally_error *err);

@@ -12,7 +12,7 @@ expect_status 1
 
 test_case 'list knows CPUs and PMUs'
 run tally list --json --cpus
-expect_json '.cpus | map(.architecture) | unique == ["arm64", "powerpc", "riscv", "s390", "x86"]'
+expect_json '.cpus | map(.architecture) | unique == ["arm64", "ia64", "powerpc", "riscv", "s390", "x86"]'
 run tally list --json --pmus --cpu alderlake
 expect_json '.pmus[0:2] | map(.name) == ["cpu_core", "cpu_atom"]'
 

@@ -33,6 +33,9 @@ static bool agrees(const char *cpu, const char *prefix, const char *name,
 	snprintf(text, sizeof(text), "%s%s", prefix, name);
 	int status = encode(text, &attr, NULL);
 
+	/* libpfm4 refuses these without a mask, and so does the drop-in. */
+	if (is_one_of("b2b_cycles|bnr|response|snoop", name))
+		return status == PFM_ERR_ATTR;
 	if (!status && ((attr.config == wanted->config[0] && attr.config1 == wanted->config[1]) ||
 			has_two_codes(cpu, name)))
 		return true;

@@ -36,6 +36,14 @@ run tally plan --cpu netburst --registers replay_event.L1_LD_MISS
 expect_status 0
 expect_stderr_has 'counts nothing without the mask NBOGUS or BOGUS'
 
+run tally plan --cpu skylake --registers -M ipc
+expect_status 0
+expect_stderr_has "task-clock is Linux's own"
+
+test_case 'a mistyped mask is corrected'
+run tally plan --cpu netburst --registers replay_event:NBOGUS:L1_LD_MISX
+expect_stderr_has 'did you mean L1_LD_MISS'
+
 test_case 'exit statuses'
 run tally plan --json --cpu core2 --registers --unavailable IA32_PMC1 MUL
 expect_status 1
