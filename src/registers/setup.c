@@ -264,7 +264,9 @@ int setup_group(struct setup_job *job, const struct bank *bank, const struct tal
 		status = add_event(&draft, (const struct seat *)members[i]);
 	if (status)
 		return status;
-	qsort((void *)draft.writes.items, draft.writes.count, sizeof(void *), compare_writes);
+	if (draft.writes.count)
+		qsort((void *)draft.writes.items, draft.writes.count, sizeof(void *),
+		      compare_writes);
 	setup->writes = list_items(&draft.writes);
 	setup->readouts = list_items(&draft.readouts);
 	return 0;

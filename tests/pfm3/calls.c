@@ -251,6 +251,32 @@ TEST(a_dispatch_checks_in_order)
 	assert_string_equal(answer_with(NULL), "-22");
 }
 
+static bool a_dispatch_is_logged(pfmlib_options_t options)
+{
+	FILE *real = stderr;
+	char log[256] = "";
+
+	stderr = fmemopen(log, sizeof(log), "w");
+	force("1");
+	pfm_set_options(&options);
+	answer("CPU_CYCLES");
+	pfm_set_options(&(pfmlib_options_t){ 0 });
+	fclose(stderr);
+	stderr = real;
+	return strstr(log, "=0x1228");
+}
+
+TEST(options_yield_to_the_environment)
+{
+	unsetenv("LIBPFM_DEBUG");
+	unsetenv("LIBPFM_DEBUG_STDOUT");
+	setenv("LIBPFM_VERBOSE", "yes", 1);
+	assert_true(a_dispatch_is_logged((pfmlib_options_t){ .pfm_verbose = 1 }));
+	assert_false(a_dispatch_is_logged((pfmlib_options_t){ 0 }));
+	setenv("LIBPFM_VERBOSE", "0", 1);
+	assert_false(a_dispatch_is_logged((pfmlib_options_t){ .pfm_verbose = 1 }));
+}
+
 TEST(operations_on_sets)
 {
 	pfmlib_regmask_t a = { { 0x3 } };
@@ -308,6 +334,7 @@ int main(void)
 		cmocka_unit_test(names_fill_their_buffers_exactly),
 		cmocka_unit_test(descriptions_are_the_callers),
 		cmocka_unit_test(a_dispatch_checks_in_order),
+		cmocka_unit_test(options_yield_to_the_environment),
 		cmocka_unit_test(operations_on_sets),
 		cmocka_unit_test(reset_values),
 	};

@@ -1,11 +1,15 @@
+pfm3_tests = {}
 foreach name : ['calls', 'cases', 'models', 'pentium4']
-  test('pfm3/' + name,
-    executable(name, name + '.c', 'chip.c',
+  pfm3_tests += {
+    name: executable(name, name + '.c', 'chip.c',
       dependencies: [test_dep, pfm3_dep, libtally_dep, system_deps],
     ),
-    timeout: 60,
-  )
+  }
+  # A sanitizer takes a tenth of the random sets.
+  test('pfm3/' + name, pfm3_tests[name], env: {'TEST_FEWER': '1'})
 endforeach
+test('pfm3/pentium4-whole', pfm3_tests['pentium4'], suite: 'plain')
+
 test('pfm3/examples', find_program('examples.sh'), depends: register_examples)
 test('pfm3/installed', find_program('installed.sh'),
   args: [get_option('prefix'), get_option('libdir')],

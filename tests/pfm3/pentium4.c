@@ -113,7 +113,7 @@ TEST(random_sets_get_the_answer_of_an_exhaustive_search)
 {
 	static pfmlib_output_param_t found;
 	struct rng rng = rng_seeded(4);
-	size_t rounds = test_rounds(10000, 200000);
+	size_t rounds = test_rounds(10000, 200000) / (getenv("TEST_FEWER") ? 10 : 1);
 	size_t feasible = 0;
 
 	force("33,3");

@@ -7,6 +7,6 @@ if host_machine.cpu_family() == 'x86_64'
     executable('beside-libpfm4', 'beside-libpfm4.c',
       dependencies: [test_dep, internals_dep, cc.find_library('pfm')],
     ),
-    timeout: 60,
+    suite: 'plain',
   )
 endif
