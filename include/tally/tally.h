@@ -25,5 +25,6 @@
 #include <tally/metric.h>
 #include <tally/plan.h>
 #include <tally/region.h>
+#include <tally/registers.h>
 
 #endif

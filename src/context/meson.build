@@ -21,5 +21,6 @@ library_sources += files(
   'packs.c',
   'plan.c',
   'pmus.c',
+  'registers.c',
   'unknown.c',
 )
