@@ -6,7 +6,7 @@
 #include <sys/utsname.h>
 
 #define WIDE_RULE "--------------------------------------------------------------------------------"
-#define RULE (WIDE_RULE + 7)
+#define RULE (&WIDE_RULE[7])
 #define ROW(label, format, ...) printf("%-25s: " format "\n", label, __VA_ARGS__)
 
 static int usage(void)

@@ -143,7 +143,31 @@ static bool has_modifier(int index, const char *text)
 	return false;
 }
 
-/* Enumeration writes each modifier as `=0`. Where libpfm takes no 0, that stands for none. */
+/* Adds the first unit mask that makes the name whole, which is a default one if any does. */
+static int complete(const char *name, int index, unsigned int levels,
+		    struct tallypriv_pfm_translation *result)
+{
+	struct tallypriv_pfm_attribute mask;
+	char whole[2 * PAPI_HUGE_STR_LEN];
+
+	for (int round = 0; round < 2; round++) {
+		for (int i = 0;
+		     !tallypriv_pfm_attribute(library->pfm, index, i, PFM_LAYER_EXTENDED, &mask) &&
+		     mask.kind == PFM_UNIT_MASK;
+		     i++) {
+			snprintf(whole, sizeof(whole), "%s:%s", name, mask.name);
+			if ((round || (mask.flags & PFM_DEFAULT)) &&
+			    !tallypriv_pfm_translate(library->pfm, whole, levels, result))
+				return 0;
+		}
+	}
+	return PFM_MASK_MISSING;
+}
+
+/*
+ * What enumeration yields must work wherever the bare event does. It writes each modifier as `=0`,
+ * which stands for none where libpfm takes no 0, and each unit mask without those that it needs.
+ */
 static int translate(const char *name, unsigned int levels,
 		     struct tallypriv_pfm_translation *result)
 {
@@ -152,9 +176,12 @@ static int translate(const char *name, unsigned int levels,
 	char bare[PAPI_HUGE_STR_LEN];
 
 	if (!attribute || !span_copy(span_between(name, attribute), bare, sizeof(bare)) ||
-	    !has_modifier(tallypriv_pfm_find(library->pfm, bare), attribute + 1))
+	    tallypriv_pfm_translate(library->pfm, bare, levels, result))
 		return status;
-	return tallypriv_pfm_translate(library->pfm, bare, levels, result);
+	if (has_modifier(result->encoding.index, attribute + 1))
+		return 0;
+	return status == PFM_MASK_MISSING ? complete(name, result->encoding.index, levels, result)
+					  : status;
 }
 
 /* Returns libpfm's index, or less than 0. A name may still lack a unit mask. */

@@ -51,7 +51,6 @@ int settings_try(const struct settings *settings)
 	return status ? refuse_as_tally(&why) : PAPI_OK;
 }
 
-/* The engine plans as it opens, so this is only for a CPU that is not counted on. */
 static int ask_planner(const struct layout *layout, bool multiplexes)
 {
 	struct tally_error why = TALLY_ERROR_INIT;
@@ -60,8 +59,10 @@ static int ask_planner(const struct layout *layout, bool multiplexes)
 
 	if (tally_plan_new(layout->events, NULL, &plan, &why))
 		return refuse_as_tally(&why);
+	/* An event that conflicts with no other is one that Linux cannot count on this CPU. */
 	if (plan->conflict && !(multiplexes && plan->pass_count))
-		status = refuse_because(PAPI_ECNFLCT, plan->conflict->reason, plan->conflict->hint);
+		status = refuse_because(plan->conflict->events[1] ? PAPI_ECNFLCT : PAPI_ENOEVNT,
+					plan->conflict->reason, plan->conflict->hint);
 	tally_plan_free(plan);
 	return status;
 }
@@ -79,6 +80,12 @@ static int ask_kernel(struct set *set, const struct layout *layout,
 	}
 	if (!tally_counters_open_events(layout->events, &request.options, counters, &why))
 		return PAPI_OK;
+	/* The engine plans as it opens, but does not tell one kind of conflict from another. */
+	int status = why.code == TALLY_ERR_CONFLICT ? ask_planner(layout, set->settings.multiplexes)
+						    : PAPI_OK;
+
+	if (status)
+		return status;
 	/* The old counters are kept for as long as may be, but they might be what is in the way. */
 	if (set->counters && why.system_error &&
 	    (error_of_tally(&why) == PAPI_ECOUNT || error_of_tally(&why) == PAPI_ECNFLCT)) {

@@ -103,6 +103,9 @@ static const char *write_postfix(const struct kind *kind, struct span formula, s
 	text_add_span(postfix, formula);
 	for (size_t i = 1; kind->joint && i < count; i++)
 		text_printf(postfix, "|N%zu|%c", i, kind->joint);
+	/* The other events of a compound are counted, and have no say in the value. */
+	for (size_t i = 1; span_is(span_of(kind->name), "DERIVED_CMPD") && i < count; i++)
+		text_printf(postfix, "|N%zu|0|*|+", i);
 	return postfix->overflowed ? "the formula is too long" : NULL;
 }
 

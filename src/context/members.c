@@ -68,9 +68,7 @@ static int add(struct arranger *arranger, size_t index, const struct tally_encod
 	*candidate = (struct candidate){
 		.member = { encoding, index, .refusal = refusal },
 		.rank = rank,
-		.pmu = encoding->site	       ? encoding->site
-		       : rank == RANK_SOFTWARE ? ""
-					       : view->pmu,
+		.pmu = rank == RANK_SOFTWARE && !encoding->site ? "" : encoding_place(encoding),
 		.apart = apart,
 		.pass = rank == RANK_SOFTWARE || apart ? 0 : pass,
 		.position = arranger->candidates.count,

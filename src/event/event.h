@@ -31,6 +31,12 @@ struct encoding {
 	int cpu;
 };
 
+/* Encodings can share a group only if this is the same. */
+static inline const char *encoding_place(const struct encoding *encoding)
+{
+	return encoding->site ? encoding->site : encoding->view.pmu;
+}
+
 struct event {
 	struct tally_event view; /* first, so that the two pointers convert */
 	const char *label;	 /* or NULL */

@@ -19,6 +19,12 @@ static const struct pfm_pmu *record_by_id(const struct pfm_tables *tables, int i
 	return tables->slots[id] ? &tables->pmus[tables->slots[id] - 1] : NULL;
 }
 
+/* The kernel's own PMUs are in every build, whichever one they were recorded from. */
+static bool is_built(const struct pfm_pmu *record)
+{
+	return record && (record->builds & THIS_BUILD || record->kind == PFM_KIND_KERNEL);
+}
+
 static struct member *set_up(struct member *member, const struct pfm_tables *tables,
 			     const struct pfm_pmu *record)
 {
@@ -115,12 +121,9 @@ static bool is_disabled(const char *name, const char *list)
 /* One that no PMU of this build has, and that a client of Debian's release loops over; or 0. */
 static int spare_id(const struct tallypriv_pfm *pfm)
 {
-	for (int id = 1; id < PFM_OLDEST_ID_LIMIT; id++) {
-		const struct pfm_pmu *record = record_by_id(&pfm->tables, id);
-
-		if (!pfm->member_of[id] && !(record && record->builds & THIS_BUILD))
+	for (int id = 1; id < PFM_OLDEST_ID_LIMIT; id++)
+		if (!pfm->member_of[id] && !is_built(record_by_id(&pfm->tables, id)))
 			return id;
-	}
 	return 0;
 }
 
@@ -220,7 +223,7 @@ static int add_forced(struct tallypriv_pfm *pfm, struct span start)
 		if (at->builds & THIS_BUILD && at->length >= start.length &&
 		    span_equal((struct span){ tables->strings + at->name, start.length }, start))
 			found = at;
-	if (found && found->builds & THIS_BUILD)
+	if (is_built(found))
 		add_member(pfm, found, tables->strings + found->cpu, false);
 	return 0;
 }

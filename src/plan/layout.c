@@ -29,7 +29,7 @@ static struct group *new_group(struct layout *layout, const struct encoding *enc
 
 	if (!list_push(layout->arena, &layout->groups, group))
 		return NULL;
-	group->view.pmu = encoding->view.pmu;
+	group->view.pmu = encoding_place(encoding);
 	group->pmu = encoding->pmu;
 	return group;
 }
@@ -40,7 +40,7 @@ static struct group *group_for(struct layout *layout, const struct encoding *enc
 		struct group *group = layout->groups.items[i];
 
 		if (group->pmu == encoding->pmu && !group->is_closed &&
-		    !strcmp(group->view.pmu, encoding->view.pmu))
+		    !strcmp(group->view.pmu, encoding_place(encoding)))
 			return group;
 	}
 	return new_group(layout, encoding);
@@ -126,7 +126,12 @@ static struct tally_member *new_leader(struct arena *arena, const struct ruleboo
 	if (!leader || !canonical)
 		return NULL;
 	leader->encoding = (struct encoding){
-		.view = like->view, .pmu = like->pmu, .device = like->device, .entry = NO_ENTRY
+		.view = like->view,
+		.pmu = like->pmu,
+		.device = like->device,
+		.entry = NO_ENTRY,
+		.site = like->site,
+		.cpu = like->site ? like->cpu : 0,
 	};
 	leader->encoding.view.canonical = canonical;
 	leader->encoding.view.config[0] = place->way->code;

@@ -22,7 +22,6 @@ struct row {
 struct table {
 	const struct recorder *recorder;
 	struct region_thread merged; /* lends its tree */
-	struct region root;
 	struct row *top;
 	struct list rows; /* by the position in that tree */
 	double *amounts;
@@ -190,7 +189,8 @@ bool results_write_table(const struct results *results, FILE *out)
 {
 	const struct recorder *recorder = results->recorder;
 	size_t events = tally_events_count(recorder->events);
-	struct row top = { 0 };
+	struct region root = { 0 };
+	struct row top = { &root };
 	struct table table = {
 		.recorder = recorder,
 		.merged.recorder = (struct recorder *)recorder,
@@ -198,7 +198,6 @@ bool results_write_table(const struct results *results, FILE *out)
 		.columns = OWN_COLUMNS + events + tally_events_metric_count(recorder->events),
 	};
 
-	top.region = &table.root;
 	table.amounts = arena_new(&table.merged.arena, double, events + 1);
 	table.widths = arena_new(&table.merged.arena, int, table.columns);
 	bool is_whole = table.amounts && table.widths;

@@ -15,6 +15,7 @@ fuzz_targets = {
   'libpfm-text': {},
   'metrics': {},
   'pfm3-text': {'dependencies': pfm3_dep},
+  'papi-text': {'dependencies': papi_dep},
   'registers': {},
   'import': {'dependencies': import_dep},
   'pack': {

@@ -242,7 +242,7 @@ static void options(void)
 	SAY(PAPI_get_opt(PAPI_DETACH, &option));
 	SAY(PAPI_get_opt(PAPI_INHERIT, &option));
 	SAY(PAPI_detach(set));
-	SAY(PAPI_attach(set, 0));
+	SAY(PAPI_attach(set, 0) < 0);
 	SAY(PAPI_cleanup_eventset(set));
 	SAY(PAPI_destroy_eventset(&set) + set);
 	SAY(PAPI_create_eventset(&set) + set);
@@ -266,7 +266,7 @@ static void threads(void)
 	SAY(PAPI_get_thr_specific(PAPI_USR2_TLS, &pointer) + (pointer == &count));
 	SAY(PAPI_set_thr_specific(9, &count));
 	SAY(PAPI_lock(PAPI_USR1_LOCK) + PAPI_unlock(PAPI_USR1_LOCK));
-	SAY(PAPI_lock(2));
+	SAY(PAPI_lock(99));
 	SAY(PAPI_rate_stop());
 	SAY(PAPI_hl_stop());
 	SAY(PAPI_hl_region_end("never begun"));

@@ -234,11 +234,24 @@ TEST(threads_may_do_anything_at_once)
 		assert_non_null(results[i]);
 }
 
+/* Sapphire Rapids has more PMUs with late ids than there are free ones below perf's. */
+TEST(perf_keeps_its_id_and_can_be_forced)
+{
+	setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
+	restart("spr", NULL);
+	assert_int_not_equal(pfm_find_event("spr_unc_cha26::UNC_CHA_CLOCKTICKS") >> 21,
+			     PFM_PMU_PERF_EVENT);
+	unsetenv("LIBPFM_ENCODE_INACTIVE");
+	restart(NULL, "perf");
+	assert_int_equal(pfm_find_event("perf::cs") >> 21, PFM_PMU_PERF_EVENT);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(nothing_works_before_the_start),
 		cmocka_unit_test(long_and_odd_texts_are_refused),
+		cmocka_unit_test(perf_keeps_its_id_and_can_be_forced),
 		cmocka_unit_test(an_attr_must_be_there_and_large_enough),
 		cmocka_unit_test(a_larger_struct_needs_an_empty_end),
 		cmocka_unit_test(codes_are_allocated_or_must_fit),

@@ -51,7 +51,7 @@ fail() {
 		printf '%s\n' "$1"
 		[ -z "$tap_command" ] || {
 			printf 'after: %s (status %s)\n' "$tap_command" "$status"
-			head -n 30 "$scratch/stdout" "$scratch/stderr"
+			head -n 12 "$scratch/stdout" "$scratch/stderr"
 		}
 	} | awk '{ print "# " $0 }'
 }

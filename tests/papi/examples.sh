@@ -1,0 +1,49 @@
+#!/bin/sh
+# examples.sh plain|clocks|guest FOLDER: each of PAPI's own tests that passes on PAPI passes on ours.
+. "$TEST_SOURCE/tests/support/tap.sh"
+. "$TEST_SOURCE/tests/papi/libraries.sh"
+
+mode=$1 folder=$2
+
+# These spin for seconds by the clock, and wait for `make test-full`.
+slow='clockres_pthreads|omptough|realtime|virttime|.*_overflow|kufrin|krentel.*|.*multiplex.*|sdsc.*'
+slow="$slow|.*profile.*|overflow.+|calibrate|.*_validation.*|papi_.*|.*_validate|.*_system_wide"
+# These need more than the emulator does in minutes, and run on the host alone.
+endless='clockres_pthreads|omptough'
+# PAPI refuses them where there is no core PMU. `second` is not here: it needs counts that tell
+# the kernel from the user, which the clocks do not.
+needless='attach2|attach3|attach_validate|inherit|kufrin|max_multiplex|multiattach2?|multiplex.*|reset_multiplex|zero_attach'
+
+case $mode-${TEST_FULL:-} in
+guest-1) left_out=$endless ;;
+guest-) left_out="$slow|all_.*|.*thread.*|.*omp.*|.*_hl.*|failed_events|.*_event_.*|fork.*|exe.*" ;;
+*-1) left_out='' ;;
+*) left_out=$slow ;;
+esac
+
+# passes ours|theirs NAME
+passes() {
+	[ "$("$1" "$TEST_SOURCE/tests/papi/run-examples" "$folder" "$2")" = "$2 passed" ]
+}
+
+test_case "each library is the one that is loaded"
+expect_both_load "$folder/version"
+[ "$mode" != clocks ] || use_clocks
+
+test_case "the examples, in the mode $mode"
+passed=0 more=''
+for path in "$folder"/*; do
+	name=${path##*/}
+	! echo "$name" | grep -Eqx "$left_out" || continue
+	if passes ours "$name"; then
+		passed=$((passed + 1))
+	elif { [ "$mode" = clocks ] && echo "$name" | grep -Eqx "$needless"; } || passes theirs "$name"; then
+		# Some compare times, which a busy machine upsets.
+		passes ours "$name" || passes ours "$name" || more="$more $name"
+	fi
+done
+echo "# $passed passed at once"
+expect_equal "$more" ''
+expect [ $passed -ge 25 ]
+
+finish

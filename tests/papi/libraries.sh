@@ -1,0 +1,46 @@
+# shellcheck shell=sh
+# Running a program on the drop-in, on Debian's PAPI 7.0, and on conda-forge's 7.2.
+
+# Meson puts what a test depends on there.
+unset LD_LIBRARY_PATH
+drop_in=$TEST_BUILD/compat/papi
+newer=${TEST_CACHE:-}/conda-papi
+
+ours() {
+	LD_LIBRARY_PATH=$drop_in "$@"
+}
+
+theirs() {
+	"$@"
+}
+
+expect_both_load() {
+	run ours env LD_TRACE_LOADED_OBJECTS=1 "$1"
+	expect_stdout_has "$drop_in/libpapi.so.7.0"
+	run theirs env LD_TRACE_LOADED_OBJECTS=1 "$1"
+	expect grep -E '=> (/usr)?/lib.*/libpapi\.so\.7\.0' stdout
+}
+
+# Skips the case if the newer peer is missing, which it is only where micromamba is.
+has_newer() {
+	[ -d "$newer" ] || skip 'PAPI 7.2 comes through micromamba, which is not installed'
+	[ -d "$newer" ]
+}
+
+# A heading for each PMU of this machine, as a file of presets needs. PAPI goes by its default one.
+print_headings() {
+	theirs papi_component_avail 2>/dev/null | sed -n '/PMUs supported/{s/.*: //p;q;}' | tr -d ' ' |
+		tr , '\n' | sed 's/^/CPU,/'
+}
+
+# Gives the presets that PAPI's examples need to software clocks, which every machine has.
+use_clocks() {
+	{
+		print_headings
+		echo PRESET,PAPI_TOT_CYC,NOT_DERIVED,perf::TASK-CLOCK
+		echo PRESET,PAPI_TOT_INS,NOT_DERIVED,perf::CPU-CLOCK
+		echo PRESET,PAPI_FP_INS,NOT_DERIVED,perf::PERF_COUNT_SW_TASK_CLOCK
+		echo PRESET,PAPI_FP_OPS,NOT_DERIVED,perf::PERF_COUNT_SW_CPU_CLOCK
+	} >"$PWD/clocks.csv"
+	export PAPI_CSV_EVENT_FILE="$PWD/clocks.csv" PAPI_EVENTS=perf::TASK-CLOCK,perf::PAGE-FAULTS
+}

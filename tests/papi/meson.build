@@ -1,0 +1,32 @@
+papi_test_deps = [test_dep, papi_dep, system_deps]
+test('papi/faults', executable('faults', 'faults.c', dependencies: papi_test_deps), suite: 'threads')
+test('papi/names', executable('names', 'names.c', dependencies: papi_test_deps), timeout: 60)
+
+papi_counts = executable('counts', 'counts.c', dependencies: papi_test_deps)
+test('papi/counts', papi_counts)
+foreach cpu : ['neoverse-n1', 'cortex-a72']
+  test('papi/guest-counts-' + cpu, guest, args: ['--cpu', cpu, '--user', papi_counts, 'exact'], suite: 'guest')
+endforeach
+
+# These load the drop-in into programs that have no sanitizer. Those of our own are linked with the
+# system's library and no run path, so that only LD_LIBRARY_PATH selects ours.
+systems_papi = cc.find_library('papi')
+test('papi/headers', find_program('headers.sh'), suite: 'plain', timeout: 60)
+test('papi/tools', find_program('tools.sh'), depends: papi_chooser, suite: 'plain', timeout: 60)
+test('papi/files', find_program('files.sh'),
+  depends: executable('marks', 'marks.c', dependencies: systems_papi),
+  suite: 'plain',
+)
+foreach mode : ['plain', 'clocks']
+  test('papi/examples-' + mode, find_program('with-examples'), args: mode, suite: 'plain', timeout: 100)
+endforeach
+
+test('papi/guest-tools', guest,
+  args: ['--cpu', 'cortex-a57', '--with', papi_chooser, files('tools.sh'), 'cortex-a57'],
+  suite: 'guest',
+  timeout: 60,
+)
+test('papi/guest-examples', find_program('with-examples'), args: 'guest', depends: spin_exe, suite: 'guest', timeout: 100)
+
+# headers.sh builds it; this tells clang-tidy how.
+executable('transcript', 'transcript.c', dependencies: papi_dep, build_by_default: false)

@@ -1,0 +1,119 @@
+#!/bin/sh
+# tools.sh [cortex-a57]: Debian's tools on the drop-in, and our chooser beside Debian's.
+. "$TEST_SOURCE/tests/support/tap.sh"
+. "$TEST_SOURCE/tests/papi/libraries.sh"
+
+chooser=$drop_in/papi_event_chooser
+
+# What a chooser lists, less the codes and descriptions, which are each library's own.
+listed() {
+	"$@" 2>/dev/null | sed -n '/^Fast counter/,$p' | grep -v '^ |\|^Fast' |
+		sed 's/0x4[0-9a-f]*//; s/  |.*//; s/^\(PAPI_[^ ]* *0x[0-9a-f]*\) .*/\1/'
+}
+
+# expect_same_choice ARGUMENT...
+expect_same_choice() {
+	listed theirs papi_event_chooser "$@" >theirs.txt
+	listed ours papi_event_chooser "$@" >ours.txt
+	listed "$chooser" "$@" >own.txt
+	expect grep '^Total events reported: [1-9]' theirs.txt
+	expect cmp ours.txt own.txt
+	run diff theirs.txt ours.txt
+}
+
+test_case 'each tool loads the drop-in, and runs'
+for tool in native_avail component_avail avail decode error_codes mem_info hardware_avail \
+	xml_event_info 'command_line perf::TASK-CLOCK perf::PAGE-FAULTS' 'event_chooser NATIVE perf::TASK-CLOCK'; do
+	expect_both_load "/usr/bin/papi_${tool%% *}"
+	# shellcheck disable=SC2086
+	run ours papi_$tool
+	expect_status 0
+	expect_stderr ''
+	cp stdout "${tool%% *}.txt"
+done
+expect grep -E '^perf::TASK-CLOCK : 	[1-9]' command_line.txt
+expect grep -x 'There are 28 error codes defined' error_codes.txt
+expect grep '^Of 108 possible events' avail.txt
+expect grep -x '</eventinfo>' xml_event_info.txt
+
+test_case 'the same native events, unit masks and modifiers, in the same order'
+names() {
+	grep -E '^\| ([^ ]|    :)' | tr -d '| '
+}
+theirs papi_native_avail 2>/dev/null | names >theirs.txt
+names <native_avail.txt >ours.txt
+expect [ "$(wc -l <theirs.txt)" -gt 500 ]
+# Where libpfm4 does not know the CPU, tally's names for it follow.
+expect_equal "$(diff theirs.txt ours.txt | grep -c '^[<-][^-]')" 0
+
+test_case 'the same machine'
+machine() {
+	grep -E '^(Vendor string|Total cores|SMT|Cores per socket|Sockets)'
+}
+expect_equal "$(machine <avail.txt)" "$(theirs papi_avail 2>/dev/null | machine)"
+for cache in /sys/devices/system/cpu/cpu0/cache/index*/size; do
+	[ ! -f "$cache" ] || expect grep -E "Total size: +$(tr -d K <"$cache") KB" mem_info.txt
+done
+
+test_case 'the choosers agree on native events'
+expect_same_choice NATIVE perf::TASK-CLOCK
+if [ "$(uname -m)" = aarch64 ] || [ ! -e /sys/bus/event_source/devices/cpu ]; then
+	expect_status 0
+fi
+
+if [ "${1:-}" = cortex-a57 ]; then
+	test_case 'the choosers agree when the counters are short'
+	full='INST_RETIRED SW_INCR EXCEPTION_TAKEN EXCEPTION_RETURN INST_RETIRED:k'
+	# shellcheck disable=SC2086
+	expect_same_choice NATIVE $full
+	expect_status 0
+	expect_same_choice PRESET PAPI_TOT_CYC
+	cat stdout
+	finish
+fi
+
+test_case 'the chooser has the exit status and words of the original'
+for arguments in '' NATIVE 'OTHER perf::CS' 'NATIVE perf::nonsense' 'NATIVE perf::CS perf::CS'; do
+	# shellcheck disable=SC2086
+	words=$(theirs papi_event_chooser $arguments 2>&1 >/dev/null | grep -v '^PAPI Error')
+	# shellcheck disable=SC2086
+	run "$chooser" $arguments
+	expect_status 1
+	expect_equal "$(head -n 1 stderr)" "$words"
+done
+labels() {
+	"$@" NATIVE perf::CS 2>/dev/null | sed '/^Fast counter/q'
+}
+expect_equal "$(labels "$chooser")" "$(labels ours papi_event_chooser)"
+
+test_case 'with TALLY_CPU the planner answers for that CPU'
+# On Sapphire Rapids only counters 0 to 3 take these, and the watchdog has a fixed one.
+four='MEM_LOAD_RETIRED:L1_HIT MEM_LOAD_RETIRED:L2_HIT MEM_LOAD_RETIRED:L3_HIT MEM_LOAD_RETIRED:L1_MISS'
+# shellcheck disable=SC2086
+run env TALLY_CPU=spr "$chooser" NATIVE $four
+expect_status 0
+expect grep '^BR_INST_RETIRED	' stdout
+expect_not grep '^MEM_INST_RETIRED	' stdout
+# shellcheck disable=SC2086
+run env TALLY_CPU=spr "$chooser" PRESET $four
+expect grep -E '^PAPI_BR_CN +0x8000002b +No ' stdout
+expect_not grep '^PAPI_LD_INS' stdout
+# shellcheck disable=SC2086
+run env TALLY_CPU=spr "$chooser" NATIVE $four MEM_LOAD_RETIRED:L2_MISS
+expect_status 1
+expect_stderr_has "Event MEM_LOAD_RETIRED:L2_MISS can't be counted with others -8"
+run env TALLY_CPU=spr "$chooser" PRESET PAPI_TOT_INS
+expect grep -E '^PAPI_BR_UCN +0x8000002a +Yes ' stdout
+
+test_case "PAPI 7.2's tools run"
+if has_newer; then
+	# They have a run path, which only preloading comes before.
+	for tool in avail 'avail -a' native_avail component_avail 'event_chooser PRESET PAPI_TOT_CYC'; do
+		# shellcheck disable=SC2086
+		run env TALLY_CPU=spr LD_PRELOAD="$drop_in/libpapi.so.7.2" "$newer"/bin/papi_$tool
+		expect_status 0
+		expect grep -E 'Cycles in which the core ran|through tally|^\| TOPDOWN' stdout
+	done
+fi
+
+finish
