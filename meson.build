@@ -24,6 +24,8 @@ public_headers = include_directories('include')
 private_headers = include_directories('include', 'src', '.')
 install_subdir('include/tally', install_dir: get_option('includedir'))
 
+install_data('fortran/tally.f90', install_dir: get_option('includedir') / 'tally')
+
 fs = import('fs')
 
 subdir('src/base')

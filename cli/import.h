@@ -3,8 +3,7 @@
 #define TALLY_CLI_IMPORT_H
 
 #include "cli/cli.h"
-
-#define IMPORT_SUMMARY "Make a pack of newer CPUs, descriptions and metrics from their sources"
+#include "cli/launchers.h"
 
 /* The lists hold a struct compiler for each source, and a struct image for each layer. */
 void import_report(struct cli *cli, const struct list *compilers, const struct list *layers,

@@ -17,8 +17,8 @@ command_sources = files(
   'choose.c',
   'doctor.c',
   'encode.c',
-  'import_launcher.c',
   'info.c',
+  'launchers.c',
   'list.c',
   'main.c',
   'metrics.c',
@@ -47,6 +47,43 @@ tally_import_exe = executable('tally-import', 'import.c', 'import_report.c', '..
   c_args: '-DTALLY_DATADIR=""',
   link_with: cli_support,
   dependencies: [import_dep, libtally_dep, system_deps],
+  install: true,
+  install_rpath: origin,
+)
+
+# Each line of the page becomes a string of C.
+page_lines = custom_target('page.inc',
+  input: 'report/page.html',
+  output: 'page.inc',
+  command: ['sed', '-f', files('report/page.sed'), '@INPUT@'],
+  capture: true,
+)
+report_dep = declare_dependency(
+  link_with: [
+    static_library('report',
+      'report/check.c',
+      'report/diff.c',
+      'report/figures.c',
+      'report/files.c',
+      'report/json.c',
+      'report/merge.c',
+      'report/page.c',
+      'report/print.c',
+      'report/records.c',
+      '../import/map.c',
+      page_lines,
+      include_directories: private_headers,
+      dependencies: dependency('json-c', include_type: 'system'),
+      implicit_include_directories: false,
+      c_args: '-I' + meson.current_build_dir(),
+    ),
+    cli_support,
+  ],
+  include_directories: private_headers,
+  dependencies: [libtally_dep, cc.find_library('m')],
+)
+tally_report_exe = executable('tally-report', 'report.c',
+  dependencies: report_dep,
   install: true,
   install_rpath: origin,
 )

@@ -8,6 +8,17 @@ if not meson.is_cross_build() and add_languages('cpp', required: false, native: 
   examples += executable('count-loop-cpp', 'count-loop.cpp', dependencies: libtally_dep)
 endif
 
+# tests/region builds these, with each compiler. This tells clang-tidy how.
+if not meson.is_cross_build() and get_option('tests')
+  foreach name, needs : {'openmp': [], 'mpi': dependency('ompi-c', include_type: 'system', required: false)}
+    executable('regions-' + name, 'regions-' + name + '.c',
+      dependencies: [libtally_dep, needs],
+      c_args: '-fopenmp',
+      build_by_default: false,
+    )
+  endforeach
+endif
+
 register_examples = [executable('write-registers', 'write-registers.c', dependencies: libtally_dep)]
 foreach name : ['pfm3-dispatch', 'pfm3-list-events', 'pfm3-reset-values']
   register_examples += executable(name, name + '.c', dependencies: pfm3_dep)

@@ -82,7 +82,7 @@ static size_t lay_out(const struct builder *builder, struct image_section *table
 			.offset = (uint32_t)offset,
 			.count = builder_count(builder, kind),
 			.record_size = (uint32_t)section->record_size,
-			.checksum = image_checksum(section->bytes, section->size),
+			.checksum = checksum_of(section->bytes, section->size),
 		};
 		offset = aligned(offset + section->size);
 	}
@@ -101,7 +101,7 @@ struct span builder_finish(struct builder *builder, const char *source, const ch
 
 	memcpy(header.magic, IMAGE_MAGIC, sizeof(header.magic));
 	header.size = (uint32_t)lay_out(builder, table, &header.section_count);
-	header.checksum = image_checksum(table, header.section_count * sizeof(*table));
+	header.checksum = checksum_of(table, header.section_count * sizeof(*table));
 	char *bytes = need(arena_array(builder->arena, header.size, 1));
 
 	memcpy(bytes, &header, sizeof(header));

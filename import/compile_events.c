@@ -186,7 +186,7 @@ int compile_table(struct compiler *compiler, const struct cpu_recipe *cpu,
 			.events = builder_add_all(&compiler->builder, SECTION_EVENTS, events,
 						  facts.count, sizeof(*events)),
 			.slots = write_index(compiler, &facts),
-			.checksum = image_checksum(bytes.start, bytes.length),
+			.checksum = checksum_of(bytes.start, bytes.length),
 		};
 
 		*known = 1 + builder_add(&compiler->builder, SECTION_TABLES, &table);

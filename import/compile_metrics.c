@@ -9,7 +9,7 @@ static void write_text(struct builder *builder, const char *cpu, struct span tex
 	struct image_metrics record = {
 		.cpu = builder_string(builder, cpu),
 		.text = builder_span(builder, text),
-		.checksum = image_checksum(text.start, text.length),
+		.checksum = checksum_of(text.start, text.length),
 	};
 
 	builder_add(builder, SECTION_METRICS, &record);

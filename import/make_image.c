@@ -52,7 +52,7 @@ static int write_included(const struct files *data, char **argv, struct span byt
 	const char *text = need(arena_printf(
 		data->arena,
 		"#define INCLUDED_FILE \"%s\"\n#define INCLUDED_CHECKSUM \"%" PRIx64 "\"\n",
-		argv[OUTPUT], image_checksum(bytes.start, bytes.length)));
+		argv[OUTPUT], checksum_of(bytes.start, bytes.length)));
 	int status = file_replace(argv[OUTPUT], bytes, err);
 
 	if (!status)

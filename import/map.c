@@ -1,6 +1,6 @@
 #include "import/map.h"
 
-#include "catalog/image.h"
+#include "base/checksum.h"
 
 struct map_slot {
 	struct span key;
@@ -9,7 +9,7 @@ struct map_slot {
 
 static struct map_slot *find(const struct map *map, struct span key)
 {
-	uint64_t hash = image_checksum(key.start, key.length) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+	uint64_t hash = checksum_of(key.start, key.length) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
 
 	for (;; hash++) {
 		struct map_slot *slot = &map->slots[hash & (map->size - 1)];

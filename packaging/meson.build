@@ -11,6 +11,7 @@ custom_target('archive',
 import('pkgconfig').generate(libtally,
   description: 'CPU performance counters on Linux',
   libraries_private: '-lm',
+  variables: {'fortran_module': '${includedir}/tally/tally.f90'},
 )
 
 foreach name : ['tally-config.cmake', 'tally-config-version.cmake']

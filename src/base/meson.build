@@ -1,6 +1,7 @@
 base_sources = files(
   'arena.c',
   'bits.c',
+  'checksum.c',
   'error.c',
   'file.c',
   'job.c',

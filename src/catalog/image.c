@@ -28,22 +28,6 @@ static const struct {
 	[SECTION_METRICS] = { sizeof(struct image_metrics), true },
 };
 
-uint64_t image_checksum(const void *bytes, size_t size)
-{
-	const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-	const unsigned char *next = bytes;
-	uint64_t sum = size;
-	uint64_t word;
-
-	for (; size >= sizeof(word); size -= sizeof(word), next += sizeof(word)) {
-		memcpy(&word, next, sizeof(word));
-		sum = (sum << 23 | sum >> 41) + word * odd;
-	}
-	for (; size; size--)
-		sum = (sum ^ *next++) * odd;
-	return sum;
-}
-
 static const struct image_section *section_table(const struct image *image)
 {
 	return (const void *)(image->bytes + sizeof(struct image_header));
@@ -121,14 +105,14 @@ int image_check(const struct image *image, bool whole, struct tally_error *err)
 	 * image. */
 	if (image_text(image, image_count(image, SECTION_STRINGS) - 1)[0])
 		return fail(err, TALLY_ERR_FILE, "it is corrupt: its last string has no end");
-	if (image_checksum(table, header->section_count * sizeof(*table)) != header->checksum)
+	if (checksum_of(table, header->section_count * sizeof(*table)) != header->checksum)
 		return fail(err, TALLY_ERR_FILE, "it is corrupt: its section table was altered");
 	for (uint32_t i = 0; i < header->section_count; i++) {
 		size_t size = (size_t)table[i].count * table[i].record_size;
 
 		if (table[i].kind >= SECTION_KINDS || (!whole && records[table[i].kind].bulky))
 			continue;
-		if (image_checksum(image->bytes + table[i].offset, size) != table[i].checksum)
+		if (checksum_of(image->bytes + table[i].offset, size) != table[i].checksum)
 			return fail(err, TALLY_ERR_FILE, "it is corrupt: section %u was altered",
 				    i);
 	}

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "base/checksum.h"
 #include "base/error.h"
 #include "catalog/format.h"
 
@@ -24,8 +25,6 @@ int image_open(struct image *image, const void *bytes, size_t size, struct tally
 
 /* Compares checksums: of every section, or only of the small ones that every use goes through. */
 int image_check(const struct image *image, bool whole, struct tally_error *err);
-
-uint64_t image_checksum(const void *bytes, size_t size);
 
 /* Out of range, these give a record of zeros and "", so that callers need no second check. */
 const void *image_record(const struct image *image, enum section_kind kind, uint32_t index);

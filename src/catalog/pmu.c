@@ -43,7 +43,7 @@ bool pmu_is_intact(const struct pmu *pmu)
 	size_t size =
 		(size_t)table->events.count * pmu->image->sections[SECTION_EVENTS].record_size;
 
-	return size == 0 || image_checksum(event_at(table, 0), size) == table_record(pmu)->checksum;
+	return size == 0 || checksum_of(event_at(table, 0), size) == table_record(pmu)->checksum;
 }
 
 static bool has_name(const struct image *image, image_string offset, struct span name)

@@ -104,7 +104,7 @@ static int read_image(struct tally_context *context, const struct image *image,
 		if (pmu && !*pmu)
 			continue;
 		struct span text = span_of(image_text(image, record->text));
-		bool is_intact = image_checksum(text.start, text.length) == record->checksum;
+		bool is_intact = checksum_of(text.start, text.length) == record->checksum;
 		int status = is_intact ? definitions_read(reader, text, NULL) : TALLY_ERR_FILE;
 
 		if (status == TALLY_ERR_MEMORY)

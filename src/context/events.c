@@ -59,11 +59,11 @@ static bool same_event(const struct event *a, const struct event *b)
 static const struct event **index_slot(const struct tally_events *events, const struct event *event)
 {
 	const struct tally_encoding *first = event->view.encodings[0];
-	uint64_t hash = image_checksum(first->config, sizeof(first->config)) + first->period +
-			first->frequency + image_checksum(first->pmu, strlen(first->pmu));
+	uint64_t hash = checksum_of(first->config, sizeof(first->config)) + first->period +
+			first->frequency + checksum_of(first->pmu, strlen(first->pmu));
 
 	if (event->label)
-		hash += image_checksum(event->label, strlen(event->label));
+		hash += checksum_of(event->label, strlen(event->label));
 	hash = (hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
 	for (;; hash++) {
 		const struct event **slot = &events->index[hash & (events->index_size - 1)];

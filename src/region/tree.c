@@ -1,5 +1,5 @@
 /* A thread's regions, and finding one by its parent and name. */
-#include "catalog/image.h"
+#include "base/checksum.h"
 #include "region/region.h"
 
 #define FIRST_TABLE_SIZE 16
@@ -7,7 +7,7 @@
 static struct region **place_of(const struct region_thread *thread, const struct region *parent,
 				const char *name)
 {
-	uint64_t hash = image_checksum(name, strlen(name)) + (uintptr_t)parent;
+	uint64_t hash = checksum_of(name, strlen(name)) + (uintptr_t)parent;
 
 	for (hash = (hash ^ hash >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32;; hash++) {
 		struct region **place = &thread->table[hash & (thread->table_size - 1)];

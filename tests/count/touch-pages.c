@@ -1,7 +1,7 @@
 /* touch-pages COUNT [STATUS]: a program that makes so many page faults beside its own. */
 #include <stdlib.h>
 
-#include "pages.h"
+#include "../../examples/pages.h"
 
 int main(int argc, char **argv)
 {

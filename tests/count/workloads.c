@@ -12,7 +12,7 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-#include "pages.h"
+#include "../../examples/pages.h"
 #include "support/library.h"
 
 #define PAGES 2000

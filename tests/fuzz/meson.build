@@ -17,6 +17,7 @@ fuzz_targets = {
   'pfm3-text': {'dependencies': pfm3_dep},
   'papi-text': {'dependencies': papi_dep},
   'registers': {},
+  'report': {'dependencies': report_dep},
   'import': {'dependencies': import_dep},
   'pack': {
     'seeds': seed_pack,

@@ -2,7 +2,7 @@
 #include <sched.h>
 #include <sys/wait.h>
 
-#include "../count/pages.h"
+#include "../../examples/pages.h"
 #include "client.h"
 #include "support/spin.h"
 
@@ -143,7 +143,7 @@ TEST(overflows_and_profiles_come_at_each_threshold)
 	assert_int_equal(elsewhere, 0);
 }
 
-static long long instructions_of(int set, uint64_t passes)
+static __attribute__((noinline)) long long instructions_of(int set, uint64_t passes)
 {
 	long long counts[2];
 

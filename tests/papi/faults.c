@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#include "../count/pages.h"
+#include "../../examples/pages.h"
 #include "client.h"
 
 #define THREADS 8

@@ -67,6 +67,7 @@ done
 rm saved.csv
 run ours papi_avail
 expect_stderr_has saved.csv
+unset PAPI_CSV_EVENT_FILE
 
 test_case "the user's events build on presets"
 {

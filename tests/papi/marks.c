@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../count/pages.h"
+#include "../../examples/pages.h"
 
 int main(int argc, char **argv)
 {

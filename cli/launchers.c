@@ -1,31 +1,40 @@
-/* The importer is a program of its own, since loading libarchive would slow down every command. */
+/* These are programs of their own, since loading their libraries would slow down every command. */
 #include <errno.h>
 #include <limits.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
-#include "cli/import.h"
+#include "cli/launchers.h"
 
 static int hand_over(struct cli *cli)
 {
 	char self[PATH_MAX] = "";
 	ssize_t length = readlink("/proc/self/exe", self, sizeof(self) - 1);
 	const char *slash = length > 0 ? strrchr(self, '/') : NULL;
-	char *importer = need(arena_printf(&cli->arena, "%.*stally-import",
-					   slash ? (int)(slash + 1 - self) : 0, self));
+	char *program =
+		need(arena_printf(&cli->arena, "%.*stally-%s", slash ? (int)(slash + 1 - self) : 0,
+				  self, cli->command->name));
 	struct list words = { 0 };
 
-	append(&cli->arena, &words, importer);
+	append(&cli->arena, &words, program);
 	EACH(char, word, &cli->arguments)
 		append(&cli->arena, &words, word);
-	execvp(importer, (char *const *)list_items(&words));
+	execvp(program, (char *const *)list_items(&words));
 	int number = errno;
 
-	error_set(&cli->err, TALLY_ERR_FILE, "cannot run %s", importer);
+	error_set(&cli->err, TALLY_ERR_FILE, "cannot run %s", program);
 	error_errno(&cli->err, number);
 	error_hint(&cli->err, "it is installed beside tally; install tally again");
 	return cli_fail(cli);
 }
+
+const struct command report_command = {
+	.name = "report",
+	.summary = REPORT_SUMMARY,
+	.run = hand_over,
+	.has_no_context = true,
+	.takes_words_as_they_are = true,
+};
 
 const struct command import_command = {
 	.name = "import",

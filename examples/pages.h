@@ -1,6 +1,6 @@
-/* A workload whose number of page faults is known. */
-#ifndef TALLY_TESTS_COUNT_PAGES_H
-#define TALLY_TESTS_COUNT_PAGES_H
+/* Work for the examples: touching a new page is one page fault. */
+#ifndef TALLY_EXAMPLES_PAGES_H
+#define TALLY_EXAMPLES_PAGES_H
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -10,7 +10,7 @@ __attribute__((no_sanitize("address", "thread"))) static inline void touch_pages
 {
 	size_t page = (size_t)sysconf(_SC_PAGESIZE);
 	size_t size = count * page;
-	char *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	if (memory == MAP_FAILED)
 		return;

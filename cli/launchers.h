@@ -1,0 +1,8 @@
+/* Subcommands that are programs of their own. Both ends need the same summary. */
+#ifndef TALLY_CLI_LAUNCHERS_H
+#define TALLY_CLI_LAUNCHERS_H
+
+#define IMPORT_SUMMARY "Make a pack of newer CPUs, descriptions and metrics from their sources"
+#define REPORT_SUMMARY "Merge the results of threads and ranks, or compare two runs"
+
+#endif

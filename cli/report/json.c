@@ -1,0 +1,110 @@
+/* The report as JSON, for programs and for the page. */
+#include <math.h>
+
+#include "cli/report/report.h"
+
+void amount_write_json(struct json *json, const char *key, long double amount)
+{
+	if (amount >= 0 && amount < 0x1p64L && amount == floorl(amount))
+		json_unsigned(json, key, (uint64_t)amount);
+	else
+		json_real(json, key, (double)amount);
+}
+
+static void write_spread(struct json *json, const char *key, const struct spread *spread)
+{
+	if (!spread->count) {
+		json_null(json, key);
+		return;
+	}
+	json_begin_object(json, key);
+	json_unsigned(json, "count", spread->count);
+	amount_write_json(json, "min", spread->least);
+	amount_write_json(json, "mean", spread_mean(spread));
+	amount_write_json(json, "max", spread->most);
+	amount_write_json(json, "imbalance", spread_imbalance(spread));
+	json_string(json, "max_in", spread->process->label);
+	json_string(json, "max_host", spread->process->host);
+	amount_write_json(json, "max_rank",
+			  spread->process->rank < 0 ? NAN : (long double)spread->process->rank);
+	if (spread->thread)
+		json_integer(json, "max_tid", spread->thread);
+	json_end_object(json);
+}
+
+/* Each bin in hundredths of the most, which is all that a colour can show. */
+static void write_heat(struct json *json, const struct report *report, const struct cell *cell)
+{
+	json_begin_array(json, "heat");
+	for (size_t i = 0; i <= report->last_column >> report->heat_shift; i++)
+		json_integer(json, NULL,
+			     cell->heat[i] > 0 ? lroundl(100 * cell->heat[i] / cell->processes.most)
+					       : (long)cell->heat[i]);
+	json_end_array(json);
+}
+
+static void write_figure(struct json *json, const char *key, const struct report *report,
+			 const struct figure *figure, bool with_heat)
+{
+	const struct cell *cell = figure->cell;
+
+	json_begin_object(json, key);
+	json_string(json, "name", figure->name);
+	json_string(json, "unit", figure->unit);
+	json_string(json, "status", trust_name(figure->trust));
+	amount_write_json(json, cell ? "total" : "value", figure->total);
+	if (cell) {
+		amount_write_json(json, "exclusive", isnan(figure->total) ? NAN : cell->exclusive);
+		json_string(json, "cause", cell->cause);
+		write_spread(json, "threads", &cell->threads);
+		write_spread(json, "ranks", &cell->processes);
+	} else {
+		json_string(json, "parent", figure->formula->parent);
+	}
+	if (with_heat && cell && cell->heat)
+		write_heat(json, report, cell);
+	json_end_object(json);
+}
+
+static void write_node(struct json *json, const struct report *report, const struct node *node,
+		       bool with_heat)
+{
+	struct figure figure;
+	size_t position = 0;
+	bool has_more = figure_next(report, node, &position, &figure);
+
+	json_begin_object(json, NULL);
+	json_string(json, "name", node->name);
+	json_unsigned(json, "id", node->number);
+	amount_write_json(json, "parent",
+			  node->depth > 1 ? (long double)node->parent->number : NAN);
+	json_unsigned(json, "unclosed", node->unclosed);
+	for (; has_more && position <= FIRST_EVENT && figure.cell;
+	     has_more = figure_next(report, node, &position, &figure))
+		write_figure(json, figure.name, report, &figure, with_heat);
+	json_begin_array(json, "events");
+	for (; has_more && figure.cell; has_more = figure_next(report, node, &position, &figure))
+		write_figure(json, NULL, report, &figure, with_heat);
+	json_end_array(json);
+	json_begin_array(json, "metrics");
+	for (; has_more; has_more = figure_next(report, node, &position, &figure))
+		write_figure(json, NULL, report, &figure, with_heat);
+	json_end_array(json);
+	json_end_object(json);
+}
+
+void report_write_json(const struct report *report, const bool *shown, struct json *json)
+{
+	const struct node *culprit = report_culprit(report, report->process_count == 1);
+
+	json_unsigned(json, "ranks", report->process_count);
+	json_unsigned(json, "threads", report->thread_count);
+	amount_write_json(json, "most_imbalanced", culprit ? (long double)culprit->number : NAN);
+	json_begin_array(json, "regions");
+	for (const struct node *node = node_after(&report->root); node; node = node_after(node))
+		if (!shown || shown[node->number])
+			write_node(json, report, node, shown);
+	json_end_array(json);
+	json_strings(json, "notes", list_items(&report->notes));
+	json_strings(json, "damaged", list_items(&report->damaged));
+}

@@ -1,0 +1,53 @@
+/* Reading the members of a JSON object. One that is missing, or of another type, is absent. */
+#ifndef TALLY_CLI_REPORT_MEMBERS_H
+#define TALLY_CLI_REPORT_MEMBERS_H
+
+#include <math.h>
+#include <stdbool.h>
+
+/* json-c has a type with the name of one of our writers. */
+#define json_bool json_c_bool
+#include <json.h>
+#undef json_bool
+
+static inline struct json_object *member_of(struct json_object *object, const char *key,
+					    enum json_type type)
+{
+	struct json_object *member = NULL;
+
+	json_object_object_get_ex(object, key, &member);
+	return json_object_is_type(member, type) ? member : NULL;
+}
+
+static inline const char *text_of(struct json_object *object, const char *key,
+				  const char *otherwise)
+{
+	struct json_object *member = member_of(object, key, json_type_string);
+
+	return member ? json_object_get_string(member) : otherwise;
+}
+
+/* NaN if it is absent. */
+static inline long double number_of(struct json_object *object, const char *key)
+{
+	struct json_object *whole = member_of(object, key, json_type_int);
+	struct json_object *real = whole ? NULL : member_of(object, key, json_type_double);
+
+	if (whole && json_object_get_int64(whole) < 0)
+		return (long double)json_object_get_int64(whole);
+	return whole  ? (long double)json_object_get_uint64(whole)
+	       : real ? json_object_get_double(real)
+		      : NAN;
+}
+
+static inline bool flag_of(struct json_object *object, const char *key)
+{
+	return json_object_get_boolean(member_of(object, key, json_type_boolean));
+}
+
+static inline size_t length_of(struct json_object *array)
+{
+	return array ? json_object_array_length(array) : 0;
+}
+
+#endif

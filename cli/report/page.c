@@ -1,0 +1,94 @@
+/* One page that needs nothing else: page.html with the report's JSON in it. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "cli/report/report.h"
+
+#define DATA_MARK "@DATA@"
+#define MAX_FIGURES 3000 /* each takes up to 1.3 KB */
+
+static const char template[] =
+#include "page.inc"
+	;
+
+static int compare_times(const void *first, const void *second)
+{
+	const struct node *a = *(struct node *const *)first;
+	const struct node *b = *(struct node *const *)second;
+	long double more = node_cell(b, TIME)->threads.sum - node_cell(a, TIME)->threads.sum;
+
+	return more != 0 ? (more > 0) - (more < 0)
+			 : (a->number > b->number) - (a->number < b->number);
+}
+
+/* The longest regions, with those around them, for as long as there is room. */
+static const bool *choose_regions(struct arena *arena, const struct report *report)
+{
+	bool *shown = need(arena_new(arena, bool, report->node_count + 1));
+	size_t room = MAX_FIGURES / (report->quantities.count - 2 + report->formulas.count / 8);
+	struct list nodes = { 0 };
+	size_t count = 0;
+
+	for (const struct node *node = node_after(&report->root); node; node = node_after(node))
+		append(arena, &nodes, node);
+	sort(&nodes, compare_times);
+	for (size_t i = 0; i < nodes.count && count < room; i++)
+		for (const struct node *node = nodes.items[i]; node->parent && !shown[node->number];
+		     node = node->parent) {
+			shown[node->number] = true;
+			count++;
+		}
+	return shown;
+}
+
+static char *write_data(struct cli *cli, const struct report *report)
+{
+	char *text = NULL;
+	size_t size = 0;
+	struct json json = { need(open_memstream(&text, &size)) };
+
+	json_begin_object(&json, NULL);
+	json_bool(&json, "has_ranks", report->has_ranks);
+	json_unsigned(&json, "region_count", report->node_count);
+	json_unsigned(&json, "bin", UINT64_C(1) << report->heat_shift);
+	json_unsigned(&json, "last", report->last_column);
+	report_write_json(report, choose_regions(&cli->arena, report), &json);
+	json_end_object(&json);
+	return need(fclose(json.out) == 0 ? text : NULL);
+}
+
+static void write_page(FILE *out, const char *data)
+{
+	const char *mark = need(strstr(template, DATA_MARK));
+
+	fwrite(template, 1, (size_t)(mark - template), out);
+	/* A '<' occurs only in strings, where it could end the script that holds them. */
+	for (; *data; data++)
+		if (*data == '<')
+			fputs("\\u003c", out);
+		else
+			putc(*data, out);
+	fputs(mark + strlen(DATA_MARK), out);
+}
+
+int report_write_page(struct cli *cli, const struct report *report, const char *path)
+{
+	char *data = write_data(cli, report);
+	FILE *out = fopen(path, "we");
+	int failure = out ? 0 : errno;
+
+	if (out) {
+		write_page(out, data);
+		failure = fflush(out) != 0 || ferror(out) ? errno : 0;
+		if (fclose(out) != 0)
+			failure = errno;
+	}
+	free(data);
+	if (!failure)
+		return EXIT_DONE;
+	error_set(&cli->err, TALLY_ERR_FILE, "cannot write the page to '%.*s'",
+		  SPAN_ARGS(span_of(path)));
+	error_errno(&cli->err, failure);
+	error_hint(&cli->err, "choose another place with --html");
+	return cli_fail(cli);
+}

@@ -1,0 +1,3 @@
+# Question marks could make trigraphs.
+s/[\\"?]/\\&/g
+s/.*/"&\\n"/

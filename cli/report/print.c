@@ -1,0 +1,217 @@
+/* The report as a table, and as CSV. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "cli/report/report.h"
+#include "cli/table.h"
+
+#define MAX_INDENT 16
+#define NOTABLE_IMBALANCE 0.1L
+
+static const char *time_text(struct arena *arena, long double nanoseconds)
+{
+	static const char *const units[] = { "ns", "µs", "ms", "s" };
+	size_t unit = 0;
+
+	for (; nanoseconds >= 1000 && unit + 1 < COUNT_OF(units); unit++)
+		nanoseconds /= 1000;
+	return arena_printf(arena, "%.*Lf %s",
+			    !unit || nanoseconds >= 100 ? 0
+			    : nanoseconds >= 10		? 1
+							: 2,
+			    nanoseconds, units[unit]);
+}
+
+const char *amount_text(struct arena *arena, long double amount, const char *unit, enum trust trust)
+{
+	const char *mark = trust == TRUST_ESTIMATED ? "~" : trust == TRUST_PARTIAL ? ">" : "";
+	char buffer[GROUPED_SIZE];
+	const char *digits = buffer;
+
+	if (isnan(amount))
+		return "-";
+	if (strcmp(unit, "ns") == 0)
+		return need(arena_printf(arena, "%s%s", mark,
+					 (const char *)need(time_text(arena, amount))));
+	if (amount >= 0 && amount < 0x1p64L && (amount >= 100 || amount == floorl(amount)))
+		digits = grouped((unsigned long long)roundl(amount), buffer);
+	else
+		snprintf(buffer, sizeof(buffer), "%.3Lg", amount);
+	return need(arena_printf(arena, "%s%s%s%s", mark, digits,
+				 unit[0] && unit[0] != '%' ? " " : "", unit));
+}
+
+static const char *holder_text(struct arena *arena, const struct report *report,
+			       const struct spread *spread)
+{
+	if (!spread->thread)
+		return spread->process->label;
+	bool is_alone = report->process_count == 1;
+
+	return need(arena_printf(arena, "%s%sthread %" PRId64,
+				 is_alone ? "" : spread->process->label, is_alone ? "" : ", ",
+				 spread->thread));
+}
+
+static void add_spread(struct table *table, const struct report *report,
+		       const struct figure *figure, const struct spread *spread)
+{
+	long double amounts[] = { spread->least, spread_mean(spread), spread->most };
+	long double imbalance = spread_imbalance(spread);
+	bool is_notable = imbalance >= NOTABLE_IMBALANCE;
+
+	for (size_t i = 0; i < COUNT_OF(amounts); i++)
+		table_add(table, STYLE_PLAIN,
+			  amount_text(&table->arena, amounts[i], figure->unit,
+				      figure->cell->is_estimated ? TRUST_ESTIMATED : TRUST_EXACT));
+	table_printf(table, is_notable ? STYLE_WARNING : STYLE_FAINT, "%.0Lf%%", 100 * imbalance);
+	table_add(table, is_notable ? STYLE_WARNING : STYLE_FAINT,
+		  spread->most > spread->least ? holder_text(&table->arena, report, spread) : "");
+}
+
+static void add_figure(struct table *table, const struct report *report, const struct node *node,
+		       const struct figure *figure, bool over_threads)
+{
+	const struct cell *cell = figure->cell;
+	const struct spread *spread = !cell	     ? NULL
+				      : over_threads ? &cell->threads
+						     : &cell->processes;
+	bool has_own = cell && node->first_child && cell != node_cell(node, CALLS) &&
+		       !isnan(figure->total);
+
+	table_add(table, STYLE_PLAIN, figure->name);
+	table_add(table, figure->trust ? STYLE_WARNING : STYLE_PLAIN,
+		  figure->trust > TRUST_PARTIAL
+			  ? (figure->trust == TRUST_UNAVAILABLE ? "unavailable" : "not counted")
+			  : amount_text(&table->arena, figure->total, figure->unit, figure->trust));
+	table_add(table, STYLE_PLAIN,
+		  has_own ? amount_text(&table->arena, cell->exclusive, figure->unit, figure->trust)
+			  : "");
+	if (spread && spread->count > 1)
+		add_spread(table, report, figure, spread);
+	else
+		for (int i = 0; i < 5; i++)
+			table_add(table, STYLE_PLAIN, "");
+}
+
+/* Returns a bit for each kind of trust that it shows. */
+static unsigned int add_node(struct table *table, const struct report *report,
+			     const struct node *node, bool over_threads)
+{
+	int indent = 2 * (int)(node->depth < MAX_INDENT ? node->depth - 1 : MAX_INDENT);
+	unsigned int trusts = 0;
+	struct figure figure;
+
+	for (size_t position = 0; figure_next(report, node, &position, &figure);
+	     trusts |= 1U << figure.trust) {
+		table_printf(table, STYLE_NAME, "%*s%s%s", trusts ? 0 : indent, "",
+			     trusts ? "" : node->name,
+			     !trusts && node->unclosed ? " (left open)" : "");
+		add_figure(table, report, node, &figure, over_threads);
+	}
+	return trusts;
+}
+
+static void print_culprit(const struct report *report, bool over_threads)
+{
+	const struct node *node = report_culprit(report, over_threads);
+	struct arena arena = { 0 };
+
+	if (!node)
+		return;
+	const struct spread *time =
+		over_threads ? &node_cell(node, TIME)->threads : &node_cell(node, TIME)->processes;
+
+	if (spread_imbalance(time) >= NOTABLE_IMBALANCE) {
+		fputs("\nThe most time is lost in ", stdout);
+		terminal_write(stdout, STYLE_NAME, span_of(node_path(&arena, node)));
+		fputs(": ", stdout);
+		terminal_write(stdout, STYLE_WARNING, span_of(holder_text(&arena, report, time)));
+		printf(" takes %s, and the mean is %s.\n",
+		       amount_text(&arena, time->most, "ns", TRUST_EXACT),
+		       amount_text(&arena, spread_mean(time), "ns", TRUST_EXACT));
+	}
+	arena_free(&arena);
+}
+
+void report_print_table(const struct report *report, bool over_threads)
+{
+	const char *one = report->has_ranks ? "rank" : "process";
+	const char *many = report->has_ranks ? "ranks" : "processes";
+	struct table table = { .columns = "llrrrrrrl" };
+	bool is_spread = (over_threads ? report->thread_count : report->process_count) > 1;
+	unsigned int trusts = 0;
+
+	printf("%zu %s, %zu thread%s.", report->process_count,
+	       report->process_count == 1 ? one : many, report->thread_count,
+	       report->thread_count == 1 ? "" : "s");
+	if (is_spread)
+		printf(" The spread is over %s; imbalance is how far the most lies above the mean.",
+		       over_threads ? "threads" : many);
+	puts("\n");
+	table_heading(&table,
+		      is_spread
+			      ? "region\t\ttotal\texclusive\tleast\tmean\tmost\timbalance\tmost in"
+			      : "region\t\ttotal\texclusive\t\t\t\t\t");
+	for (const struct node *node = node_after(&report->root); node; node = node_after(node))
+		trusts |= add_node(&table, report, node, over_threads);
+	table_print(&table, stdout);
+	if (trusts & 1U << TRUST_ESTIMATED)
+		puts("\n~ marks an estimate, from a share of the time.");
+	if (trusts & 1U << TRUST_PARTIAL)
+		puts("\n> marks a sum that lacks what some threads did not count.");
+	print_culprit(report, over_threads);
+}
+
+void amount_write_csv(struct csv *csv, long double amount)
+{
+	if (!isfinite(amount))
+		csv_text(csv, NULL);
+	else if (amount == floorl(amount))
+		csv_number(csv, "%.0Lf", amount);
+	else
+		csv_number(csv, "%.15Lg", amount);
+}
+
+static void write_spread(struct csv *csv, const struct spread *spread)
+{
+	bool has_any = spread && spread->count;
+
+	amount_write_csv(csv, has_any ? (long double)spread->count : NAN);
+	amount_write_csv(csv, has_any ? spread->least : NAN);
+	amount_write_csv(csv, has_any ? spread_mean(spread) : NAN);
+	amount_write_csv(csv, has_any ? spread->most : NAN);
+	amount_write_csv(csv, has_any ? spread_imbalance(spread) : NAN);
+}
+
+void report_print_csv(const struct report *report)
+{
+	struct csv csv = { stdout, "," };
+	struct figure figure;
+
+	puts("region,name,unit,status,total,exclusive,threads,thread_min,thread_mean,thread_max,thread_imbalance,"
+	     "ranks,rank_min,rank_mean,rank_max,rank_imbalance,max_in");
+	for (const struct node *node = node_after(&report->root); node; node = node_after(node)) {
+		struct arena arena = { 0 };
+		const char *path = node_path(&arena, node);
+
+		for (size_t position = 0; figure_next(report, node, &position, &figure);
+		     csv_end_row(&csv)) {
+			const struct cell *cell = figure.cell;
+
+			csv_text(&csv, path);
+			csv_text(&csv, figure.name);
+			csv_text(&csv, figure.unit);
+			csv_text(&csv, trust_name(figure.trust));
+			amount_write_csv(&csv, figure.total);
+			amount_write_csv(&csv,
+					 cell && !isnan(figure.total) ? cell->exclusive : NAN);
+			write_spread(&csv, cell ? &cell->threads : NULL);
+			write_spread(&csv, cell ? &cell->processes : NULL);
+			csv_text(&csv, cell && cell->processes.count
+					       ? cell->processes.process->label
+					       : NULL);
+		}
+		arena_free(&arena);
+	}
+}

@@ -1,0 +1,18 @@
+steps_exe = executable('steps', 'steps.c', dependencies: [support_dep, libtally_dep, system_deps])
+report_programs = [tally_exe, tally_report_exe]
+
+test('region/regions', find_program('regions.sh'), depends: steps_exe, suite: 'threads')
+test('region/report', find_program('report.sh'), depends: report_programs)
+test('region/programs', find_program('programs.sh'), depends: report_programs, suite: 'plain')
+test('region/page', find_program('page.sh'), depends: report_programs, suite: 'plain')
+
+exact_region_exe = executable('exact', 'exact.c', dependencies: [support_dep, libtally_dep])
+foreach access : ['0', '1']
+  test('region/guest-exact-' + access, guest,
+    args: [
+      '--user', '--sysctl', 'kernel.perf_user_access=' + access,
+      files('exact.sh'), exact_region_exe, steps_exe,
+    ],
+    suite: 'guest',
+  )
+endforeach

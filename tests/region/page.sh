@@ -1,0 +1,48 @@
+#!/bin/sh
+# The page, as Chromium builds it.
+. "$TEST_SOURCE/tests/support/tap.sh"
+. "$TEST_SOURCE/tests/region/made-up.sh"
+
+# show FOLDER [SCRIPT]: leaves in `stdout` the page's elements, after the script and less all scripts.
+show() {
+	run tally report --html page.html "$1"
+	expect_status 0
+	echo "<script>${2:-}; document.querySelectorAll('script, style').forEach(e => e.remove())</script>" |
+		cat page.html - >shown.html
+	run env HOME="$scratch" chromium --headless --no-sandbox --disable-gpu --disable-background-networking \
+		--host-resolver-rules='MAP * ~NOTFOUND' --enable-logging=stderr --dump-dom "file://$scratch/shown.html"
+	expect_not grep CONSOLE stderr
+}
+
+count() {
+	grep -o "$1" stdout | wc -l
+}
+
+test_case 'the tree, the finding, the heat map, estimates and top-down'
+for rank in 0 1 2; do
+	write_rank run/$rank.json $rank $((rank == 1 ? 4 : 1)) '.threads[].regions[1].events[0].status = "estimated" |
+		.formulas += [{name: "retiring", unit: "%", parent: "", expansion: "25 * instructions / cycles"},
+			{name: "light", unit: "%", parent: "retiring", expansion: "instructions / 1000"}]'
+done
+show run "[...document.querySelectorAll('button')].find(b => b.textContent == 'cycles').click()"
+expect_stdout_has 'The most time is lost in <b>main / work</b>: <span class="hot">rank 1</span> takes 4 s, and the mean is 2 s.'
+expect_equal "$(count 'title="rank [0-2]: about')" 6
+expect_stdout_has 'title="rank 1: about 5,000"'
+expect_stdout_has 'class="bar doubt"'
+expect_stdout_has '>~9,000<'
+expect_stdout_has 'Top-down'
+expect_stdout_has '>~33.3%<'
+expect_not grep -E '(src|href)=|url\(|@import' page.html
+
+test_case 'names stay text, and many ranks share the bins of the heat map'
+evil='</script><img src=x onerror=document.title=1><!--'
+for rank in 0 999; do
+	write_rank odd/$rank.json $rank 1 "(.. | .name?, .unit? | strings) |= \"$evil\" + . | .notes = [\"$evil\"]"
+done
+show odd
+expect_equal "$(count '<img src="')" 0
+expect_stdout_has '>&lt;/script&gt;&lt;img src=x onerror=document.title=1&gt;&lt;!--main'
+expect_stdout_has '<title>tally report</title>'
+expect_stdout_has 'title="rank 992 to 999: up to 1.5 s"'
+
+finish

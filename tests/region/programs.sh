@@ -1,0 +1,70 @@
+#!/bin/sh
+# The examples, with OpenMP, MPI, C++ and Fortran, and what the report makes of them.
+. "$TEST_SOURCE/tests/support/tap.sh"
+
+examples=$TEST_SOURCE/examples
+include=-I$TEST_SOURCE/include
+export TALLY_EVENTS=page-faults,task-clock
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+
+# build COMPILER ARGUMENT...
+build() {
+	expect "$@" -O1 -Wall -Wextra -Werror -o program -L"$TEST_BUILD/src" -Wl,-rpath,"$TEST_BUILD/src" -ltally
+}
+
+launch() {
+	run mpirun -n 4 --oversubscribe --mca btl self,vader --mca oob_tcp_if_include lo \
+		--mca mpi_yield_when_idle 1 "$@"
+	expect_status 0
+}
+
+# expect_report FILTER: faults(NAME) is a region's, and near(N) allows for a stack that grows.
+expect_report() {
+	expect_json 'def near(n): . >= n and . <= n + 20; def the(n): .regions[] | select(.name == n);
+		def faults(n): the(n).events[] | select(.name == "page-faults"); '"$1"
+}
+
+test_case 'OpenMP: known page faults, and the thread with more work'
+build cc -fopenmp "$include" "$examples/regions-openmp.c"
+run env OMP_NUM_THREADS=3 TALLY_OUTPUT=openmp ./program
+run tally report --json openmp
+expect_report '.threads == 3, (faults("prepare").total | near(3000)), (faults("step").exclusive | near(0))'
+expect_report 'faults("solve") | (.total | near(25000)), (.threads | (.min | near(5000)), (.max | near(15000)))'
+expect_report "faults(\"solve\").threads | .max_tid == $(jq .pid openmp/*.json), (.imbalance - 0.8 | fabs < 0.01)"
+
+test_case 'MPI: known page faults, and the report points at the planted rank'
+build mpicc "$include" "$examples/regions-mpi.c"
+launch -x TALLY_OUTPUT=mpi ./program
+expect_equal "$(jq .rank mpi/*.json | xargs)" '0 1 2 3'
+run tally report --json mpi
+expect_report '.ranks == 4, (faults("assemble").total | near(20000)), (faults("solve").total | near(70000))'
+expect_report 'faults("solve").ranks | .max_rank == 2, (.min | near(10000)), (.max | near(40000))'
+expect_report 'the("solve").time.ranks.max_rank == 2, the("solve").calls.total == 20'
+run tally report mpi
+expect grep -E '^ +page-faults +70,0[0-9]{2} +10,0[0-9]{2} +17,5[0-9]{2} +40,0[0-9]{2} +129% +rank 2$' stdout
+expect grep '^The most time is lost in step / solve: rank 2 takes' stdout
+
+test_case 'MPI: tally stat on each rank'
+launch tally stat -e page-faults -o 'stat/%h.%r.json' --json -- ./program
+run tally report --json stat
+expect_report '.ranks == 4, (faults("(whole run)").ranks | .max_rank == 2, .max - .min > 29000)'
+
+test_case 'C++: the guard ends its region when an exception passes'
+build c++ "$include" "$examples/regions.cpp"
+run env TALLY_OUTPUT=cpp ./program
+expect_stderr ''
+expect_json '.threads[].regions[] | .name == "load", .calls == 1, .events[0].value >= 500' cpp/*.json
+
+test_case 'Fortran'
+build gfortran -std=f2008 "$TEST_SOURCE/fortran/tally.f90" "$examples/regions.f90"
+run env TALLY_OUTPUT=fortran ./program
+expect_stdout 'The mean is 0.5'
+expect_json '.threads[].regions[] | .name == "fill", .unclosed == null, .events[0].value > 10' fortran/*.json
+
+test_case 'compiled out, regions need no library'
+expect cc -DTALLY_NO_REGIONS -Wall -Wextra -Werror -fopenmp "$include" -o program "$examples/regions-openmp.c"
+run ./program
+expect_stderr ''
+expect c++ -DTALLY_NO_REGIONS -Wall -Wextra -Werror "$include" -o program "$examples/regions.cpp"
+
+finish

@@ -1,0 +1,110 @@
+#!/bin/sh
+# tally report, on files whose sums are easy to work out.
+. "$TEST_SOURCE/tests/support/tap.sh"
+. "$TEST_SOURCE/tests/region/made-up.sh"
+
+write_rank run/0.json 0 1
+write_rank run/deeper/1.json 1 5
+tally report --json run >clean.txt
+
+test_case 'total, least, mean, most and imbalance, over threads and over ranks'
+run tally report --json run run/0.json
+expect_json '.ranks == 2, .threads == 4, .most_imbalanced == 1, (.regions[1] | .name == "work", .parent == 0, .calls.total == 40)'
+expect_json '.regions[1].events[0] | .total == 8000,
+	(.threads | [.count, .min, .mean, .max, .imbalance, .max_rank, .max_tid] == [4, 1000, 2000, 5000, 1.5, 1, 100]),
+	(.ranks | [.count, .min, .mean, .max, .imbalance, .max_rank] == [2, 2000, 4000, 6000, 0.5, 1])'
+expect_json '.regions[0].events[0].exclusive == 2000, (.regions[1].time | .total == 8e9, .ranks.max == 5e9, .ranks.mean == 3e9)'
+
+test_case 'metrics come from the sums, and a rate from the slowest thread'
+expect_json '.regions[1].metrics | map(.value) == [1, 1600]'
+
+test_case 'the table and CSV'
+run tally report --over threads run
+expect grep -E '^ +cycles +8,000 +1,000 +2,000 +5,000 +150% +rank 1, thread 100$' stdout
+expect_stdout_has 'The most time is lost in main / work: rank 1, thread 100 takes 5.00 s, and the mean is 2.00 s.'
+run tally report --csv run
+expect_stdout_has 'main / work,cycles,,exact,8000,8000,4,1000,2000,5000,1.5,2,2000,4000,6000,0.5,rank 1'
+
+test_case 'estimates and gaps are marked, and no metric rests on a gap'
+write_rank marked/0.json 0 1 '.threads[0].regions[1].events[0].status = "estimated"'
+write_rank marked/1.json 1 1 '.threads[0].regions[0].events[1] += {status: "not_counted", value: null, cause: "busy"}'
+run tally report --json marked
+expect_json '.regions[1] | .events[0].status == "estimated", (.metrics[0] | .status == "estimated", .value == 2)'
+expect_json '.regions[0] | (.events[1] | .status == "partial", .total == 7500, .cause == "busy"), .metrics[0].value == null'
+run tally report marked
+expect grep -E 'cycles +~4,000' stdout
+expect grep -E 'instructions +>7,500' stdout
+
+test_case "what each thread saw of the whole chip is not added up, nor are two formulas' values"
+write_rank chip/0.json 0 1 '.threads[].regions[].events[0].shared = true'
+write_rank chip/1.json 1 1 '.formulas[1].expansion = "instructions"'
+run tally report --json chip
+expect_json '.regions[1] | .events[0].total == null, .events[0].threads.max == 1000, (.metrics | map(.value) == [null, null])'
+
+test_case 'a damaged file is named, adds nothing, and costs no other'
+head -c 900 run/0.json >run/cut.json
+: >run/empty.json
+echo 'My results' | cat - run/0.json >run/title.json
+write_rank run/late.json 2 1 '.threads[1].regions[1].events[0].value = "many"'
+write_rank run/loop.json 2 1 '.threads[1].regions[1].parent = 1'
+write_rank run/newer.json 2 1 '.format = 2'
+iconv -t UTF-16 run/0.json >run/wide.json
+awk 'BEGIN { while (i++ < 100000) printf "[" }' >run/deep.json
+run tally report --json run missing
+expect_status 0
+expect_equal "$(jq -c .regions stdout)" "$(jq -c .regions clean.txt)"
+for words in 'cut.json: it is cut short' 'empty.json: it is empty' 'title.json: line 1 is not JSON' late.json loop.json \
+	'newer.json: it is of a later format' 'wide.json: it is not UTF-8' deep.json 'missing: No such file'; do
+	expect_stderr_has "$words"
+done
+expect_json '.damaged | length == 9'
+run tally report --json run/cut.json
+expect_json '.error.message | contains("no report")'
+expect [ "$status" -ne 0 ]
+
+test_case 'a file as an editor saves it'
+mkdir saved
+printf '\357\273\277\r\n' | cat - run/0.json | sed 's/$/\r/' >saved/0.JSON
+jq -c . run/deeper/1.json | sed G >saved/1.json
+expect_equal "$(tally report --json saved)" "$(cat clean.txt)"
+
+test_case 'the intervals of tally stat add up'
+run tally stat -e page-faults -I 10 --json -o stat.json -- sleep 0.05
+run tally report --json stat.json
+expect_json ".regions[0] | .events[0].total == $(jq -s 'map(.events[0].value) | add' stat.json), .calls.total > 1"
+
+test_case 'names stay text'
+write_rank odd/0.json 0 2 '.threads[].regions[0].name = "=cmd|\"a\",\u001b[2J\n"'
+run tally report odd
+expect_stdout_has '=cmd|"a",?[2J '
+run tally report --csv odd
+expect_stdout_has "\"'=cmd|\"\"a\"\","
+run tally report --json odd
+expect_json '.regions[0].name == "=cmd|\"a\",\u001b[2J\n"'
+
+test_case 'two runs are compared'
+write_rank old/0.json 0 1
+write_rank new/0.json 0 1.5 '.threads[0].regions += [.threads[0].regions[1] | .name = "added"]'
+run tally report --diff old new
+expect_status 0
+expect grep -E '^ +cycles +2,000 +2,500 +\+25\.0%' stdout
+expect grep -E '^main / added +calls +- +10 +new' stdout
+run tally report --diff --json old new
+expect_json '.passes, (.changes[] | select(.region == "main / work" and .name == "ipc") | .old == 2, .new == 1.6)'
+
+test_case 'the check for regressions'
+for check in 0:cycles=25% 1:cycles=24.9% '0:Instructions = 0%, time=50%' 1:instructions=2%,time=49% \
+	255:cycles=2 255:nonsense=2% 255:=2%; do
+	run tally report --diff --fail-above "${check#*:}" old new
+	expect_status "${check%%:*}"
+done
+run tally report --diff --csv --fail-above cycles=2% old new
+expect_stdout_has 'main / work,cycles,,2000,exact,2500,exact,25,yes'
+write_rank gap/0.json 0 1 '.threads[0].regions[1].events[0] += {status: "unavailable", value: null}'
+run tally report --diff --fail-above cycles=2% old gap
+expect_status 2
+: >new/1.json
+run tally report --diff --fail-above cycles=99% old new
+expect_status 2
+
+finish
