@@ -92,21 +92,30 @@ static uint64_t thresholds_passed(struct set *set, size_t member, size_t positio
 void alarms_ring(const struct tally_overflow *overflow)
 {
 	struct set *set = overflow->data;
+	int handle = set->handle;
+	size_t count = 0;
+	struct call {
+		PAPI_overflow_handler_t handler;
+		long long vector;
+	} calls[VECTOR_BITS];
 
 	if (!set->is_running ||
 	    (overflow->index == set->layout.timer && tally_counters_read(set->counters, NULL)))
 		return;
-	for (size_t i = 0; i < set->count && set->is_running; i++) {
+	for (size_t i = 0; i < set->count; i++) {
 		struct alarm *alarm = &set->members[i].alarm;
 		uint64_t thresholds = thresholds_passed(set, i, overflow->index);
 		uint64_t vector = UINT64_C(1) << set->layout.positions[i][0] % VECTOR_BITS;
 
 		if (thresholds && alarm->histograms)
 			mark(alarm, overflow->address, thresholds);
-		else if (thresholds)
-			alarm->handler(set->handle, (void *)overflow->address, (long long)vector,
-				       overflow->ucontext);
+		else if (thresholds && count < VECTOR_BITS)
+			calls[count++] = (struct call){ alarm->handler, (long long)vector };
 	}
+	/* Last, since a handler may change the set or destroy it. */
+	for (size_t i = 0; i < count; i++)
+		calls[i].handler(handle, (void *)overflow->address, calls[i].vector,
+				 overflow->ucontext);
 }
 
 void alarms_rewind(struct set *set)

@@ -11,7 +11,28 @@ long long set_value(const struct set *set, size_t member)
 	for (size_t i = 0; i < measure->count; i++)
 		counts[i] = tally_counters_value(set->counters, set->layout.positions[member][i])
 				    ->count;
-	return measure_value(measure, counts);
+	return measure_value(measure, counts) + set->members[member].carried;
+}
+
+void set_carry_values(struct set *set)
+{
+	if (!set->has_counts || !set->counters || tally_counters_read(set->counters, NULL))
+		return;
+	for (size_t i = 0; i < set->count; i++)
+		set->members[i].carried = set_value(set, i);
+	tally_counters_reset(set->counters, NULL);
+	set->has_counts = false;
+	set->carries = true;
+	set->plain = NULL;
+}
+
+static void count_from_zero(struct set *set)
+{
+	for (size_t i = 0; set->carries && i < set->count; i++)
+		set->members[i].carried = 0;
+	set->carries = false;
+	set->plain = set->layout.plain;
+	alarms_rewind(set);
 }
 
 /*
@@ -160,7 +181,8 @@ int PAPI_start(int handle)
 		return fail_nothing(set);
 	if (unlikely(tally_counters_reset(set->counters, NULL)))
 		return explain(set, tally_counters_reset);
-	alarms_rewind(set);
+	count_from_zero(set);
+	set->has_counts = true;
 	set->occupied = is_own ? thread : NULL;
 	if (is_own)
 		atomic_store_explicit(&thread->running[set->settings.component], set,
@@ -194,9 +216,9 @@ int PAPI_reset(int handle)
 
 	if (!set)
 		return set_fail_missing();
+	count_from_zero(set);
 	if (!set->counters)
 		return set->settings.component == UNBOUND ? refuse(PAPI_ENOCMP) : PAPI_OK;
-	alarms_rewind(set);
 	return tally_counters_reset(set->counters, NULL) ? explain(set, tally_counters_reset)
 							 : PAPI_OK;
 }
@@ -216,7 +238,7 @@ int PAPI_accum(int handle, long long *values)
 	status = give_values(set, counts);
 	for (size_t i = 0; i < set->count; i++)
 		values[i] = (long long)((uint64_t)values[i] + (uint64_t)counts[i]);
-	alarms_rewind(set);
+	count_from_zero(set);
 	return status;
 }
 

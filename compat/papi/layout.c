@@ -64,13 +64,15 @@ static int place_member(struct maker *maker, size_t index)
 	return status;
 }
 
-static int add_timer(struct layout *layout, int domain)
+/* It ticks in the kernel too where that is allowed, or system calls would hold it up. */
+static int add_timer(struct layout *layout)
 {
+	struct settings wide = { .domain = PAPI_DOM_ALL, .granularity = PAPI_GRN_THR, .cpu = -1 };
 	char text[64];
 
 	layout->timer = tally_events_count(layout->events);
 	snprintf(text, sizeof(text), "{task-clock:period=%d%s}", library->timer_ns,
-		 domain & PAPI_DOM_KERNEL ? "" : ":u");
+		 settings_try(&wide) == PAPI_OK ? "" : ":u");
 	return add_text(layout, text);
 }
 
@@ -91,7 +93,7 @@ int layout_make(struct layout *layout, const struct member *members, size_t coun
 		needs_timer |= members[i].alarm.threshold && members[i].alarm.is_polled;
 	}
 	if (!status && needs_timer)
-		status = add_timer(layout, settings->domain);
+		status = add_timer(layout);
 	if (status)
 		layout_free(layout);
 	return status;

@@ -11,25 +11,30 @@ struct library *_Atomic library;
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
+/* A thread must not be cancelled with it held. */
 int library_lock(void)
 {
-	return pthread_mutex_lock(&lock);
+	int cancel_state;
+
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	pthread_mutex_lock(&lock);
+	return cancel_state;
 }
 
-void library_unlock(const int *held)
+void library_unlock(const int *cancel_state)
 {
-	(void)held;
 	pthread_mutex_unlock(&lock);
+	pthread_setcancelstate(*cancel_state, NULL);
 }
 
 static void before_fork(void)
 {
-	library_lock();
+	pthread_mutex_lock(&lock);
 }
 
 static void in_parent(void)
 {
-	library_unlock(NULL);
+	pthread_mutex_unlock(&lock);
 }
 
 static void in_child(void)

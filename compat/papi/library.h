@@ -99,7 +99,7 @@ extern struct library *_Atomic library;
 
 /* library.c. The lock is recursive. */
 int library_lock(void);
-void library_unlock(const int *held);
+void library_unlock(const int *cancel_state);
 int library_ensure(void); /* initialises it for the calls that do so by themselves */
 
 /* Holds the lock until the block is left. */

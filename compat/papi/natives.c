@@ -293,7 +293,11 @@ static int spell_libpfms(const struct native *native, unsigned int levels, struc
 			PAPI_EINVAL,
 			"a unit mask or modifier is missing, or does not go with the others",
 			"papi_native_avail lists them");
-	text_add(text, translation.text);
+	/* Without a handler a rate does nothing, and with one the threshold takes its place. */
+	for (struct span rest = span_of(translation.text), part; span_split(&rest, ':', &part);)
+		if (!span_starts_with(part, "period=") && !span_starts_with(part, "freq="))
+			text_printf(text, "%s%.*s", part.start == translation.text ? "" : ":",
+				    (int)part.length, part.start);
 	if (encoding->given >> PFM_SET_CPU & 1)
 		spelling->cpu = (int)encoding->settings[PFM_SET_CPU];
 	spelling->counts_nothing = translation.counts_nothing;

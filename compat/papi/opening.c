@@ -78,8 +78,14 @@ static int ask_kernel(struct set *set, const struct layout *layout,
 		request.options.on_overflow = alarms_ring;
 		request.options.overflow_data = set;
 	}
-	if (!tally_counters_open_events(layout->events, &request.options, counters, &why))
-		return PAPI_OK;
+	/* The program may have a use of its own for the usual signal. */
+	for (int signal = SIGRTMIN + 2; signal <= SIGRTMAX; signal++) {
+		request.options.overflow_signal = signal;
+		if (!tally_counters_open_events(layout->events, &request.options, counters, &why))
+			return PAPI_OK;
+		if (!layout->has_alarms || why.code != TALLY_ERR_USAGE)
+			break;
+	}
 	/* The engine plans as it opens, but does not tell one kind of conflict from another. */
 	int status = why.code == TALLY_ERR_CONFLICT ? ask_planner(layout, set->settings.multiplexes)
 						    : PAPI_OK;
@@ -131,7 +137,8 @@ int set_open(struct set *set)
 	set->counters = counters;
 	set->counted = thread->serial;
 	set->is_lost = false;
-	set->plain = counters ? find_plain_values(set) : NULL;
+	set->layout.plain = counters ? find_plain_values(set) : NULL;
+	set->plain = set->carries ? NULL : set->layout.plain;
 	return PAPI_OK;
 }
 

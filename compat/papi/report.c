@@ -241,6 +241,7 @@ void regions_report(const struct regions *regions)
 	struct writer writer = { .regions = regions,
 				 .cycles_per_ns = nanoseconds > 0 ? cycles / nanoseconds : 0 };
 	int rank = job_identify().rank;
+	struct timespec times[2] = { { .tv_nsec = UTIME_OMIT } };
 	char stem[32];
 
 	tell_notes(&regions->recorder);
@@ -248,6 +249,9 @@ void regions_report(const struct regions *regions)
 	snprintf(stem, sizeof(stem), "rank_%06d", rank == NO_RANK ? getpid() % 1000000 : rank);
 	int failure = tallypriv_file_publish(regions->folder, stem, write_report, &writer);
 
+	/* The kernel's own stamp can lag by milliseconds, and so seem older than this run. */
+	clock_gettime(CLOCK_REALTIME, &times[1]);
+	utimensat(AT_FDCWD, regions->folder, times, 0);
 	if (failure)
 		fprintf(stderr,
 			"PAPI-HL: cannot write to %s: %s; the report goes to standard output\n",

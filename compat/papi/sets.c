@@ -23,7 +23,10 @@ int set_find_stopped(int handle, bool needs_component, struct set **set)
 	if (needs_component && (*set)->settings.component == UNBOUND)
 		return refuse_because(PAPI_ENOCMP, "the set has no component yet",
 				      "add an event, or call PAPI_assign_eventset_component()");
-	return (*set)->is_running ? refuse(PAPI_EISRUN) : PAPI_OK;
+	if ((*set)->is_running)
+		return refuse(PAPI_EISRUN);
+	set_carry_values(*set);
+	return PAPI_OK;
 }
 
 struct member *set_member(const struct set *set, int code)

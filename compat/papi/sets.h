@@ -23,6 +23,7 @@ struct member {
 	int code;
 	const struct measure *measure;
 	struct alarm alarm;
+	long long carried; /* what it had counted on counters that a change has since closed */
 };
 
 struct settings {
@@ -39,16 +40,19 @@ struct layout {
 	size_t **positions; /* in that list, for each member and each of its terms */
 	size_t timer;	    /* the position of the clock for polled alarms, or TALLY_NO_INDEX */
 	bool has_alarms;
+	const struct tally_value **plain;    /* once it is open, unless a member is derived */
 	const struct native *counts_nothing; /* one that has every level left out */
 	struct arena arena;
 };
 
 struct set {
-	/* Set if each member is one counter's count as it stands, and the counters are open. */
+	/* The layout's, while each member's value is one counter's count as it stands. */
 	const struct tally_value **plain;
 	struct tally_counters *counters; /* NULL until they are opened, and after a change */
 	size_t count;
 	atomic_bool is_running;
+	bool has_counts; /* on these counters */
+	bool carries;
 	bool is_lost;		 /* to the parent, in a forked child */
 	uint64_t counted;	 /* the serial of the thread that the counters were opened by */
 	struct thread *occupied; /* the thread in which no other set may start; or NULL */
@@ -88,7 +92,10 @@ void set_close(struct set *set);
 /* Whether the kernel would take the settings, for a set that has no events yet. */
 int settings_try(const struct settings *settings);
 
-/* counting.c: as of the last read. */
+/* counting.c. A stopped set keeps its values through a change, which the first prepares for. */
+void set_carry_values(struct set *set);
+
+/* As of the last read. */
 long long set_value(const struct set *set, size_t member);
 
 /* alarms.c */

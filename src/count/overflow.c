@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 #include <ucontext.h>
 
+#include "count/native.h"
 #include "count/set.h"
 
 #define MAX_WATCHES 4096
@@ -16,7 +17,7 @@
 static struct watch {
 	_Atomic(const struct tally_counters *) counters; /* NULL if the slot is free */
 	atomic_int key;					 /* the descriptor + 1, once it is armed */
-	atomic_int handlers;				 /* that are looking at it right now */
+	atomic_bool is_handled; /* right now; the signal goes to the opener's thread alone */
 	size_t index;
 } watches[MAX_WATCHES];
 
@@ -54,7 +55,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 	while (watch->key != key)
 		if (++watch == watches + MAX_WATCHES)
 			return;
-	watch->handlers++;
+	watch->is_handled = true;
 	if (watch->key == key) {
 		const struct tally_counters *counters = watch->counters;
 		struct tally_overflow overflow = { watch->index, interrupted_address(context),
@@ -62,7 +63,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 
 		counters->on_overflow(&overflow);
 	}
-	watch->handlers--;
+	watch->is_handled = false;
 	errno = saved;
 }
 
@@ -139,10 +140,13 @@ void overflow_disarm(const struct tally_counters *counters)
 		if (watch->counters != counters)
 			continue;
 		watch->key = 0;
-		/* A forked child has lost the threads that were in the handler. */
-		if (!*counters->opener)
-			watch->handlers = 0;
-		while (watch->handlers)
+		/*
+		 * A forked child has lost the thread that was in the handler. That thread itself is
+		 * calling from within the handler, or has jumped out of it.
+		 */
+		if (!*counters->opener || *counters->opener == native_thread())
+			watch->is_handled = false;
+		while (watch->is_handled)
 			sched_yield();
 		watch->counters = NULL;
 	}

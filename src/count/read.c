@@ -50,6 +50,11 @@ ALWAYS_INLINE long call_control(const struct kernel *kernel, const struct group 
 				       : kernel->control(group->fd, request);
 }
 
+ALWAYS_INLINE bool is_reading(const struct group *group, long size)
+{
+	return size == (long)reading_size(group->count) && group->now->count == group->count;
+}
+
 COLD long recover_read(const struct kernel *kernel, struct group *group, long size)
 {
 	for (int i = 0; size == -ECHILD && i < MAX_READ_ATTEMPTS; i++) {
@@ -62,16 +67,15 @@ COLD long recover_read(const struct kernel *kernel, struct group *group, long si
 	}
 	if (size <= 0)
 		return size;
-	return size == (long)reading_size(group->count) ? 0 : -EIO;
+	/* What is no reading comes from a file that has taken the number of a closed descriptor. */
+	return is_reading(group, size) ? 0 : -EBADF;
 }
 
 ALWAYS_INLINE long fetch(const struct kernel *kernel, struct group *group)
 {
 	long size = call_read(kernel, group);
 
-	return unlikely(size != (long)reading_size(group->count))
-		       ? recover_read(kernel, group, size)
-		       : 0;
+	return unlikely(!is_reading(group, size)) ? recover_read(kernel, group, size) : 0;
 }
 
 long group_fetch(const struct tally_counters *counters, struct group *group)

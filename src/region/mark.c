@@ -189,7 +189,8 @@ static __attribute__((noinline)) int begin_unexpected(struct region_thread *thre
 		thread_open(thread);
 	if (thread->recorder->keeps_calls_apart)
 		return begin_new(thread, name);
-	if (current->parent && strcmp(current->name, name) == 0) {
+	/* At the limit, the last begin may have been refused, so this need not be recursion. */
+	if (current->parent && current->depth < MAX_DEPTH && strcmp(current->name, name) == 0) {
 		current->reentries++;
 		return 0;
 	}

@@ -181,8 +181,11 @@ call_first(int (*call)(struct region_thread *thread, const char *name), const ch
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	int saved = errno;
+	int cancel_state;
 
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	pthread_once(&once, start);
+	pthread_setcancelstate(cancel_state, NULL);
 	own = is_started ? tallypriv_recorder_thread(&recorder) : NULL;
 	int status = own ? call(own, name) : TALLY_ERR_UNAVAILABLE;
 

@@ -1,17 +1,40 @@
 /* The life of the threads' records: their first call, their exit, forks, and the end of it all. */
+#include <fcntl.h>
 #include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "region/region.h"
 
 #define MAX_NOTES 20
+#define RESERVE_SHARE 8 /* as a divisor */
 
 /* Guards the lists, and every open and close, so that a fork never splits one. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct recorder *recorders;
+
+/* Opening and closing are cancellation points, and a thread must not end there. */
+static int cancel_state;
+
+static void take_lock(void)
+{
+	int state;
+
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+	pthread_mutex_lock(&lock);
+	cancel_state = state;
+}
+
+static void drop_lock(void)
+{
+	int state = cancel_state;
+
+	pthread_mutex_unlock(&lock);
+	pthread_setcancelstate(state, NULL);
+}
 
 /* Stands for an event that is not being counted, so that the hot path needs no test. */
 static const struct tally_value nothing = { .status = TALLY_EXACT };
@@ -56,6 +79,23 @@ void thread_give_up(struct region_thread *thread, const struct tally_error *why)
 	thread->counters = NULL;
 }
 
+/* The program needs descriptors more than its regions do. */
+static int check_descriptors(size_t wanted, struct tally_error *why)
+{
+	int lowest = open("/", O_PATH | O_CLOEXEC);
+	struct rlimit limit;
+
+	if (lowest >= 0)
+		close(lowest);
+	getrlimit(RLIMIT_NOFILE, &limit);
+	if (lowest < 0 ||
+	    (size_t)lowest + wanted <= limit.rlim_cur - limit.rlim_cur / RESERVE_SHARE)
+		return 0;
+	error_set(why, TALLY_ERR_UNAVAILABLE, "the last descriptors are left to the program");
+	error_hint(why, "each thread needs one for each event, so raise `ulimit -n`");
+	return TALLY_ERR_UNAVAILABLE;
+}
+
 static void open_counters(struct region_thread *thread)
 {
 	struct tally_counters_options options = { sizeof(options), thread->recorder->flags };
@@ -65,7 +105,8 @@ static void open_counters(struct region_thread *thread)
 	thread->id = gettid();
 	if (!thread->event_count)
 		return;
-	if (tally_counters_open_events(thread->recorder->events, &options, &thread->counters,
+	if (check_descriptors(thread->event_count, &why) ||
+	    tally_counters_open_events(thread->recorder->events, &options, &thread->counters,
 				       &why) ||
 	    tally_counters_start(thread->counters, &why)) {
 		tally_counters_close(thread->counters);
@@ -90,9 +131,9 @@ void thread_open(struct region_thread *thread)
 	prctl(PR_GET_NAME, thread->name);
 	/* Again if the thread is exiting, and a later destructor has regions. */
 	pthread_setspecific(thread->recorder->key, thread);
-	pthread_mutex_lock(&lock);
+	take_lock();
 	open_counters(thread);
-	pthread_mutex_unlock(&lock);
+	drop_lock();
 }
 
 /* With nothing expected, the next begin takes the path that opens them again. */
@@ -112,9 +153,9 @@ static void close_counters(struct region_thread *thread)
 static void wind_up(struct region_thread *thread, const char *occasion)
 {
 	mark_unclosed(thread, NULL, occasion);
-	pthread_mutex_lock(&lock);
+	take_lock();
 	close_counters(thread);
-	pthread_mutex_unlock(&lock);
+	drop_lock();
 }
 
 static int pause_own(struct region_thread *thread, const char *occasion)
@@ -173,9 +214,9 @@ struct region_thread *tallypriv_recorder_thread(struct recorder *recorder)
 
 	if (thread)
 		return thread;
-	pthread_mutex_lock(&lock);
+	take_lock();
 	thread = recorder->is_finished ? NULL : new_thread(recorder);
-	pthread_mutex_unlock(&lock);
+	drop_lock();
 	return thread;
 }
 
@@ -214,26 +255,16 @@ static void start_afresh(struct recorder *recorder)
 	}
 }
 
-static void before_fork(void)
-{
-	pthread_mutex_lock(&lock);
-}
-
-static void in_parent(void)
-{
-	pthread_mutex_unlock(&lock);
-}
-
 static void in_child(void)
 {
 	for (struct recorder *recorder = recorders; recorder; recorder = recorder->next)
 		start_afresh(recorder);
-	pthread_mutex_unlock(&lock);
+	drop_lock();
 }
 
 static void watch_forks(void)
 {
-	pthread_atfork(before_fork, in_parent, in_child);
+	pthread_atfork(take_lock, drop_lock, in_child);
 }
 
 int tallypriv_recorder_start(struct recorder *recorder)
@@ -243,10 +274,10 @@ int tallypriv_recorder_start(struct recorder *recorder)
 	if (pthread_key_create(&recorder->key, on_thread_exit))
 		return TALLY_ERR_MEMORY;
 	pthread_once(&once, watch_forks);
-	pthread_mutex_lock(&lock);
+	take_lock();
 	recorder->next = recorders;
 	recorders = recorder;
-	pthread_mutex_unlock(&lock);
+	drop_lock();
 	return 0;
 }
 
@@ -266,9 +297,9 @@ bool tallypriv_recorder_finish(struct recorder *recorder)
 	const struct region_thread *own = pthread_getspecific(recorder->key);
 	bool has_results = false;
 
-	pthread_mutex_lock(&lock);
+	take_lock();
 	recorder->is_finished = true;
-	pthread_mutex_unlock(&lock);
+	drop_lock();
 	for (size_t i = 0; i < recorder->threads.count; i++) {
 		struct region_thread *thread = recorder->threads.items[i];
 

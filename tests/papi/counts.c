@@ -143,6 +143,30 @@ TEST(overflows_and_profiles_come_at_each_threshold)
 	assert_int_equal(elsewhere, 0);
 }
 
+static void destroy_set(int set, void *address, long long vector, void *context)
+{
+	(void)address, (void)vector, (void)context;
+	calls[0] = PAPI_stop(set, NULL) || PAPI_cleanup_eventset(set) || PAPI_destroy_eventset(&set)
+			   ? -1
+			   : 1;
+}
+
+TEST(a_handler_may_destroy_its_set_and_the_usual_signal_may_be_taken)
+{
+	int set = SET_OF("perf::PAGE-FAULTS:period=10");
+
+	signal(SIGRTMIN + 2, (void (*)(int))exit);
+	calls[0] = 0;
+	assert_papi(
+		PAPI_overflow(set, code_of("perf::PAGE-FAULTS:period=10"), 500, 0, destroy_set));
+	assert_papi(PAPI_start(set));
+	touch_pages(300);
+	assert_int_equal(calls[0], 0);
+	touch_pages(1000);
+	assert_int_equal(calls[0], 1);
+	signal(SIGRTMIN + 2, SIG_DFL);
+}
+
 static __attribute__((noinline)) long long instructions_of(int set, uint64_t passes)
 {
 	long long counts[2];
@@ -207,6 +231,7 @@ int main(int argc, char **argv)
 		CASE(a_child_counts_only_if_it_is_inherited_or_attached_to),
 		CASE(an_event_with_a_cpu_counts_only_there),
 		CASE(overflows_and_profiles_come_at_each_threshold),
+		CASE(a_handler_may_destroy_its_set_and_the_usual_signal_may_be_taken),
 		CASE(rates_cover_the_time_since_the_last_call),
 	};
 	const struct CMUnitTest exact[] = { CASE(instructions_are_counted_exactly) };

@@ -21,9 +21,18 @@ guest-) left_out="$slow|all_.*|.*thread.*|.*omp.*|.*_hl.*|failed_events|.*_event
 *) left_out=$slow ;;
 esac
 
+case $mode-${TEST_FULL:-} in
+plain-1) least=41 ;;
+clocks-1) least=90 ;;
+guest-) least=10 ;;
+*) least=25 ;;
+esac
+
 # passes ours|theirs NAME
 passes() {
-	[ "$("$1" "$TEST_SOURCE/tests/papi/run-examples" "$folder" "$2")" = "$2 passed" ]
+	outcome=$("$1" "$TEST_SOURCE/tests/papi/run-examples" "$folder" "$2")
+	[ "$1 $outcome" != "ours $2 crashed" ] || crashed="$crashed $2"
+	[ "$outcome" = "$2 passed" ]
 }
 
 test_case "each library is the one that is loaded"
@@ -31,7 +40,7 @@ expect_both_load "$folder/version"
 [ "$mode" != clocks ] || use_clocks
 
 test_case "the examples, in the mode $mode"
-passed=0 more=''
+passed=0 more='' crashed=''
 for path in "$folder"/*; do
 	name=${path##*/}
 	! echo "$name" | grep -Eqx "$left_out" || continue
@@ -44,6 +53,9 @@ for path in "$folder"/*; do
 done
 echo "# $passed passed at once"
 expect_equal "$more" ''
-expect [ $passed -ge 25 ]
+for name in $crashed; do
+	expect_equal "$(theirs "$TEST_SOURCE/tests/papi/run-examples" "$folder" "$name")" "$name crashed"
+done
+expect [ $passed -ge "$least" ]
 
 finish

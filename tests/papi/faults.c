@@ -199,6 +199,44 @@ TEST(rejections_leave_the_set_usable)
 	assert_papi(PAPI_start(set));
 }
 
+TEST(a_stopped_set_keeps_its_values_through_a_change)
+{
+	int set = SET_OF("perf::CS", "perf::PAGE-FAULTS");
+	long long before[2];
+	long long after[2];
+
+	assert_papi(PAPI_start(set));
+	touch_pages(1000);
+	assert_papi(PAPI_stop(set, before));
+	assert_papi(PAPI_remove_named_event(set, "perf::CS"));
+	assert_papi(PAPI_add_named_event(set, "perf::FAULTS"));
+	assert_papi(PAPI_read(set, after));
+	assert_true(after[0] == before[1] && after[1] == 0);
+	assert_papi(PAPI_start(set));
+	assert_papi(PAPI_stop(set, after));
+	assert_in_range(after[0], 0, 100);
+}
+
+static void *use_while_cancelled(void *set)
+{
+	pthread_cancel(pthread_self());
+	PAPI_cleanup_eventset(*(int *)set);
+	pthread_testcancel();
+	return NULL;
+}
+
+TEST(a_cancelled_thread_keeps_no_lock)
+{
+	int set = SET_OF("perf::CS");
+	pthread_t thread;
+	void *result;
+
+	assert_int_equal(pthread_create(&thread, NULL, use_while_cancelled, &set), 0);
+	pthread_join(thread, &result);
+	assert_ptr_equal(result, PTHREAD_CANCELED);
+	assert_papi(PAPI_destroy_eventset(&set));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -208,6 +246,8 @@ int main(void)
 		CASE(a_child_leaves_its_parent_counting),
 		CASE(descriptors_close_on_exec_and_running_out_is_an_error),
 		CASE(no_silent_zero),
+		CASE(a_stopped_set_keeps_its_values_through_a_change),
+		CASE(a_cancelled_thread_keeps_no_lock),
 		CASE(rejections_leave_the_set_usable),
 	};
 

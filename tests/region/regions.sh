@@ -73,6 +73,17 @@ record +a close 100 -a
 expect_regions '.[0] | .calls == 1, .events[0].status == "unavailable"'
 expect_stderr_has 'closed their descriptors'
 
+record +a close reuse 100 -a
+expect_regions '.[0].events[0].status == "unavailable"'
+
+test_case 'the last descriptors are left to the program'
+TALLY_EVENTS=$(seq -s, -f 'faults:name=f%g' 60)
+# shellcheck disable=SC2016
+run sh -c 'ulimit -n 64 && exec "$0" +a reuse -a' "$steps"
+expect_status 0
+expect_stderr_has 'the last descriptors are left to the program'
+TALLY_EVENTS=page-faults
+
 test_case 'presets and metrics, and a file of events as people save it'
 printf 'twice = 2 * page-faults\n' >own.txt
 printf '\357\273\277# Faults\r\n\r\n  Page-Faults ,\r\ntwice # of them\r\n' >events.txt

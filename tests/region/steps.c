@@ -8,7 +8,9 @@
  *   detach ... .    the same in one thread that repeats them until the program exits
  *   fork ... .      runs them in a child, which then exits, and waits for it
  *   cd, close       changes the folder; closes all descriptors above 2
+ *   reuse           opens two files
  */
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,6 +107,10 @@ static char **run_step(char **step)
 		return chdir("/") == 0 ? step : NULL;
 	} else if (strcmp(*step, "close") == 0) {
 		closefrom(3);
+	} else if (strcmp(*step, "reuse") == 0) {
+		return open("/proc/self/exe", O_RDONLY) >= 0 && open("/dev/zero", O_RDONLY) >= 0
+			       ? step
+			       : NULL;
 	} else {
 		touch_pages(strtoul(*step, NULL, 10));
 	}
