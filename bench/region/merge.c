@@ -55,7 +55,7 @@ int main(void)
 		  &(struct command){ (const char *[]){ tally, "report", "--html", "tenth.html",
 						       "all/tenth", NULL } } },
 		TIMES_COST,
-		11,
+		15,
 		.rounds = 3 });
 	if (getrusage(RUSAGE_CHILDREN, &usage) || stat("all.html", &page))
 		err(1, "all.html");

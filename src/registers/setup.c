@@ -233,6 +233,22 @@ static int add_event(struct draft *draft, const struct seat *seat)
 	return status ? status : write_controls(draft, seat, &subject, seat->counter);
 }
 
+/* Top-down shares have no control of their own: they divide up what their leader counts. */
+static int check_share(const struct draft *draft, const struct seat *seat,
+		       const struct tally_member *leader)
+{
+	const struct tally_encoding *own = seat->view.encoding;
+
+	if (seat->counter < COUNTER_VIRTUAL ||
+	    (own->exclude_user == leader->encoding->exclude_user &&
+	     own->exclude_kernel == leader->encoding->exclude_kernel))
+		return 0;
+	error_set(draft->err, TALLY_ERR_CONFLICT, "%s is a share of %s, which counts other levels",
+		  seat->view.event->name, leader->event->name);
+	error_hint(draft->err, "give them the same modifiers");
+	return TALLY_ERR_CONFLICT;
+}
+
 /* An added leader's index wraps around, and so comes first. */
 static int compare_seats(const void *left, const void *right)
 {
@@ -260,6 +276,8 @@ int setup_group(struct setup_job *job, const struct bank *bank, const struct tal
 		if (((const struct seat *)*member)->choices)
 			members[count++] = *member;
 	qsort((void *)members, count, sizeof(*members), compare_seats);
+	for (size_t i = 0; !status && i < count; i++)
+		status = check_share(&draft, (const struct seat *)members[i], group->members[0]);
 	for (size_t i = 0; !status && i < count; i++)
 		status = add_event(&draft, (const struct seat *)members[i]);
 	if (status)

@@ -73,4 +73,11 @@ expect grep 'event_select *25-30' stdout
 run tally info --cpu prescott --registers IQ_ESCR0
 expect_status 1
 
+test_case 'what the registers cannot do is said'
+run tally plan --cpu spr --registers topdown-retiring:u,topdown-be-bound:k
+expect_status 1
+expect_stderr_has 'counts other levels'
+run tally plan --cpu skylake --registers --json MEM_TRANS_RETIRED.LOAD_LATENCY_GT_4
+expect_stdout_has 'only with precise sampling'
+
 finish
