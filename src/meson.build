@@ -17,6 +17,8 @@ system_deps = [cc.find_library('m'), cc.find_library('dl', required: false), dep
 quick_flags = [
   '-fno-semantic-interposition',
   '-fno-plt',
+  # On arm64 an atomic exchange would else be a call, which asks what the CPU has each time.
+  host_machine.cpu_family() == 'aarch64' ? cc.get_supported_arguments('-mno-outline-atomics') : [],
   # GCC clears a struct with `rep stos`, whose start-up is much of an encoding's cost.
   cc.get_supported_arguments('-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign'),
 ]

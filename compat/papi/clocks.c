@@ -3,9 +3,6 @@
 
 #include "library.h"
 
-/* Stands in where the machine does not tell its rate, so that cycles still measure time. */
-#define ASSUMED_MHZ 1000
-
 static long long nanoseconds(clockid_t clock)
 {
 	struct timespec now;
@@ -20,7 +17,7 @@ static long long cycles(clockid_t clock)
 	const PAPI_hw_info_t *hardware = mhz || !library ? NULL : PAPI_get_hardware_info();
 
 	if (hardware)
-		mhz = hardware->cpu_max_mhz > 0 ? hardware->cpu_max_mhz : ASSUMED_MHZ;
+		mhz = hardware->cpu_max_mhz;
 	long long rate = mhz ? mhz : ASSUMED_MHZ;
 	long long time = nanoseconds(clock);
 

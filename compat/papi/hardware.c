@@ -84,6 +84,8 @@ const PAPI_hw_info_t *hardware_info(void)
 	if (!info)
 		return NULL;
 	tallypriv_context_hardware(library->context, &hardware);
+	if (!hardware.max_mhz)
+		hardware.max_mhz = hardware.min_mhz = ASSUMED_MHZ;
 	*info = (PAPI_hw_info_t){
 		.ncpu = (hardware.cpus + hardware.nodes - 1) / hardware.nodes,
 		.threads = hardware.threads_per_core,

@@ -232,7 +232,8 @@ void threads_after_fork(void);
 void sets_forget(void);
 void sets_after_fork(void);
 
-/* hardware.c */
+/* hardware.c. Programs divide by the rate, so one stands in where the machine does not tell it. */
+#define ASSUMED_MHZ 1000
 const PAPI_hw_info_t *hardware_info(void); /* NULL if memory runs out */
 
 #endif

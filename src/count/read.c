@@ -84,7 +84,7 @@ long group_fetch(const struct tally_counters *counters, struct group *group)
 }
 
 /* For a direct set. */
-ALWAYS_INLINE void publish(const struct tally_counters *counters, struct group *group)
+ALWAYS_INLINE void publish(struct tally_counters *counters, struct group *group)
 {
 	const struct reading *now = group->now;
 	const struct counter *counter = group->counters;

@@ -81,7 +81,8 @@ struct tally_counters {
 	struct group *first, *last;
 	bool is_direct; /* each value is one counter's, as it stands */
 	bool is_running, was_started;
-	bool is_fresh; /* stopped, and read since */
+	bool has_doubt; /* since it was first started, a value has been less than exact */
+	bool is_fresh;	/* stopped, and read since */
 	size_t core_kinds;
 
 	struct sum *sums;
@@ -133,7 +134,7 @@ int sums_connect(struct tally_counters *counters, const struct count_request *re
 
 /* values.c: from the last readings to values. The second is for a direct set. */
 void values_update(struct tally_counters *counters);
-void values_update_group(const struct tally_counters *counters, struct group *group);
+void values_update_group(struct tally_counters *counters, struct group *group);
 
 /* stopwatch.c: the first brings the time up to date; the second reads, and then does that. */
 void stopwatch_lap(struct tally_counters *counters);

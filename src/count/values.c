@@ -139,7 +139,7 @@ static void explain(const struct tally_counters *counters, const struct group *g
 	}
 }
 
-static void update_sum(const struct tally_counters *counters, struct sum *sum)
+static void update_sum(struct tally_counters *counters, struct sum *sum)
 {
 	struct tally_value *value = &sum->view;
 	const struct group *faulty = NULL;
@@ -175,11 +175,12 @@ static void update_sum(const struct tally_counters *counters, struct sum *sum)
 			: value->running_ns ? TALLY_ESTIMATED
 					    : TALLY_NOT_COUNTED;
 	value->cause = value->hint = NULL;
+	counters->has_doubt |= faulty && counters->was_started;
 	if (faulty)
 		explain(counters, faulty, value);
 }
 
-void values_update_group(const struct tally_counters *counters, struct group *group)
+void values_update_group(struct tally_counters *counters, struct group *group)
 {
 	judge_group(counters, group);
 	group->is_exact = group->missed_nothing;

@@ -10,6 +10,8 @@
 #define COLD static __attribute__((cold, noinline))
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 
+#define EXPECTED 1
+
 #define MAX_NAME 4096
 #define MAX_DEPTH 1000
 #define MAX_REGIONS 100000
@@ -83,30 +85,26 @@ static void add_times(const struct region_thread *thread, struct region *region,
 
 ALWAYS_INLINE void open_call(struct region_thread *thread, struct region *region)
 {
-	unsigned int doubt = 0;
+	struct slot *slot = region->slots;
 
 	region->began = clock_ticks();
 	read_counters(thread);
-	for (size_t i = thread->event_count; i--;) {
-		region->slots[i].begun = thread->values[i]->raw;
-		doubt |= thread->values[i]->status ^ TALLY_EXACT;
-	}
-	if (unlikely(doubt))
+	for (const struct tally_value **value = thread->values; *value; value++)
+		(slot++)->begun = (*value)->raw;
+	if (unlikely(*thread->has_doubt))
 		keep_times(thread, region);
 }
 
 /* The counters have just been read. */
 ALWAYS_INLINE void close_call(struct region_thread *thread, struct region *region, uint64_t now)
 {
-	unsigned int doubt = region->has_times;
+	struct slot *slot = region->slots;
 
-	for (size_t i = thread->event_count; i--;) {
-		region->slots[i].total += thread->values[i]->raw - region->slots[i].begun;
-		doubt |= thread->values[i]->status ^ TALLY_EXACT;
-	}
+	for (const struct tally_value **value = thread->values; *value; value++, slot++)
+		slot->total += (*value)->raw - slot->begun;
 	region->ticks += now - region->began;
 	region->calls++;
-	if (unlikely(doubt))
+	if (unlikely(*thread->has_doubt))
 		add_times(thread, region, now - region->began);
 }
 
@@ -157,7 +155,7 @@ static const char *fault_of_new(const struct region_thread *thread, const char *
 	return NULL;
 }
 
-static int begin_new(struct region_thread *thread, const char *name)
+static int make_region(struct region_thread *thread, const char *name)
 {
 	bool comes_again = !thread->recorder->keeps_calls_apart;
 	const char *fault = fault_of_new(thread, name);
@@ -168,18 +166,14 @@ static int begin_new(struct region_thread *thread, const char *name)
 		shift_open_regions(thread, -1);
 	struct region *region = tree_add(thread, thread->current, name);
 
-	if (comes_again) {
+	if (comes_again)
 		shift_open_regions(thread, 1);
-		*thread->expected = region;
-	}
-	if (!region)
-		return refuse(thread, "memory has run out", TALLY_ERR_MEMORY);
-	enter(thread, region);
-	return 0;
+	*thread->expected = region;
+	return region ? EXPECTED : refuse(thread, "memory has run out", TALLY_ERR_MEMORY);
 }
 
-static __attribute__((noinline)) int begin_unexpected(struct region_thread *thread,
-						      const char *name)
+/* Returns EXPECTED if it has made the region that, and else what the begin is to return. */
+static __attribute__((noinline)) int expect(struct region_thread *thread, const char *name)
 {
 	struct region *current = thread->current;
 
@@ -188,19 +182,14 @@ static __attribute__((noinline)) int begin_unexpected(struct region_thread *thre
 	if (!thread->is_open)
 		thread_open(thread);
 	if (thread->recorder->keeps_calls_apart)
-		return begin_new(thread, name);
+		return make_region(thread, name);
 	/* At the limit, the last begin may have been refused, so this need not be recursion. */
 	if (current->parent && current->depth < MAX_DEPTH && strcmp(current->name, name) == 0) {
 		current->reentries++;
 		return 0;
 	}
-	struct region *region = tree_find(thread, current, name);
-
-	if (!region)
-		return begin_new(thread, name);
-	*thread->expected = region;
-	enter(thread, region);
-	return 0;
+	*thread->expected = tree_find(thread, current, name);
+	return *thread->expected ? EXPECTED : make_region(thread, name);
 }
 
 int tallypriv_region_begin(struct region_thread *thread, const char *name)
@@ -209,8 +198,14 @@ int tallypriv_region_begin(struct region_thread *thread, const char *name)
 		return TALLY_ERR_USAGE;
 	struct region *region = *thread->expected;
 
-	if (unlikely(!region || !name || strcmp(region->name, name) != 0))
-		return release(thread, begin_unexpected(thread, name));
+	if (unlikely(!region || !name || strcmp(region->name, name) != 0)) {
+		int status = expect(thread, name);
+
+		if (status != EXPECTED)
+			return release(thread, status);
+		region = *thread->expected;
+	}
+	/* Every call goes in here, so that each counts the same few instructions of ours. */
 	enter(thread, region);
 	return release(thread, 0);
 }

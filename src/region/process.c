@@ -176,8 +176,7 @@ static void start(void)
 	is_started = true;
 }
 
-static __attribute__((cold, noinline)) int
-call_first(int (*call)(struct region_thread *thread, const char *name), const char *name)
+static __attribute__((cold, noinline)) bool find_own(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	int saved = errno;
@@ -187,20 +186,18 @@ call_first(int (*call)(struct region_thread *thread, const char *name), const ch
 	pthread_once(&once, start);
 	pthread_setcancelstate(cancel_state, NULL);
 	own = is_started ? tallypriv_recorder_thread(&recorder) : NULL;
-	int status = own ? call(own, name) : TALLY_ERR_UNAVAILABLE;
-
 	errno = saved;
-	return status;
+	return own;
 }
 
 int tally_region_begin(const char *name)
 {
-	return own ? tallypriv_region_begin(own, name) : call_first(tallypriv_region_begin, name);
+	return own || find_own() ? tallypriv_region_begin(own, name) : TALLY_ERR_UNAVAILABLE;
 }
 
 int tally_region_end(const char *name)
 {
-	return own ? tallypriv_region_end(own, name) : call_first(tallypriv_region_end, name);
+	return own || find_own() ? tallypriv_region_end(own, name) : TALLY_ERR_UNAVAILABLE;
 }
 
 static bool write_json(const void *data, FILE *out)

@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "count/set.h"
 #include "region/region.h"
 
 #define MAX_NOTES 20
@@ -38,6 +39,7 @@ static void drop_lock(void)
 
 /* Stands for an event that is not being counted, so that the hot path needs no test. */
 static const struct tally_value nothing = { .status = TALLY_EXACT };
+static const bool no_doubt;
 
 void thread_note(struct region_thread *thread, const char *format, ...)
 {
@@ -113,6 +115,7 @@ static void open_counters(struct region_thread *thread)
 		thread_give_up(thread, &why);
 		return;
 	}
+	thread->has_doubt = &thread->counters->has_doubt;
 	for (size_t i = 0; i < thread->event_count; i++) {
 		const struct tally_value *value = tally_counters_value(thread->counters, i);
 
@@ -141,6 +144,7 @@ static void close_counters(struct region_thread *thread)
 {
 	tally_counters_close(thread->counters);
 	thread->counters = NULL;
+	thread->has_doubt = &no_doubt;
 	thread->is_open = false;
 	for (size_t i = 0; i < thread->event_count; i++)
 		thread->values[i] = &nothing;
@@ -200,6 +204,7 @@ static struct region_thread *new_thread(struct recorder *recorder)
 		.expected = &root->first_inside,
 		.event_count = count,
 		.values = values,
+		.has_doubt = &no_doubt,
 		.recorder = recorder,
 		.verdicts = verdicts,
 		.arena = arena,

@@ -52,7 +52,8 @@ struct region_thread {
 	struct region **expected;
 	struct tally_counters *counters; /* NULL if none could be opened */
 	size_t event_count;
-	const struct tally_value **values;
+	const struct tally_value **values; /* ends with NULL */
+	const bool *has_doubt;		   /* whether any of them has ever not been exact */
 
 	struct recorder *recorder;
 	struct verdict *verdicts;

@@ -8,14 +8,13 @@ mode=$1 folder=$2
 # These spin for seconds by the clock, and wait for `make test-full`.
 slow='clockres_pthreads|omptough|realtime|virttime|.*_overflow|kufrin|krentel.*|.*multiplex.*|sdsc.*'
 slow="$slow|.*profile.*|overflow.+|calibrate|.*_validation.*|papi_.*|.*_validate|.*_system_wide"
-# These need more than the emulator does in minutes, and run on the host alone.
-endless='clockres_pthreads|omptough'
 # PAPI refuses them where there is no core PMU. `second` is not here: it needs counts that tell
 # the kernel from the user, which the clocks do not.
 needless='attach2|attach3|attach_validate|inherit|kufrin|max_multiplex|multiattach2?|multiplex.*|reset_multiplex|zero_attach'
 
+# The emulator takes very long over the slow ones, so they wait for TEST_ENDLESS.
 case $mode-${TEST_FULL:-} in
-guest-1) left_out=$endless ;;
+guest-1) [ -n "${TEST_ENDLESS:-}" ] && left_out='' || left_out=$slow ;;
 guest-) left_out="$slow|all_.*|.*thread.*|.*omp.*|.*_hl.*|failed_events|.*_event_.*|fork.*|exe.*" ;;
 *-1) left_out='' ;;
 *) left_out=$slow ;;

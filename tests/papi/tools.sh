@@ -68,7 +68,9 @@ if [ "${1:-}" = cortex-a57 ]; then
 	expect_same_choice NATIVE $full
 	expect_status 0
 	expect_same_choice PRESET PAPI_TOT_CYC
-	cat stdout
+	# tally has more presets, as the docs say, and lacks none.
+	expect_equal "$(grep '^[<-]PAPI_\|^< PAPI_' stdout)" ''
+	expect grep -x 'Total events reported: 49' ours.txt
 	finish
 fi
 

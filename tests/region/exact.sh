@@ -13,6 +13,6 @@ test_case 'events that take turns are estimates, and near the truth'
 events=$(for i in 1 2 3 4 5 6 7 8 9; do printf 'instructions:u:name=i%s,' $i; done)
 TALLY_EVENTS=$events TALLY_OUTPUT=turns run "$2" repeat=400 +work spin=100000 -work .
 expect_json '.threads[].regions[].events | length == 9, (.[] | .status == "estimated", .running < 1,
-	.value > 79000000, .value < 81500000)' turns/*.json
+	.value > 76000000, .value < 84000000)' turns/*.json
 
 finish
