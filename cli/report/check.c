@@ -42,7 +42,8 @@ static const char *events_fault(struct json_object *owner)
 
 static const char *regions_fault(struct json_object *regions)
 {
-	uint16_t *depths = need(calloc(length_of(regions) + 1, sizeof(*depths)));
+	struct arena arena = { 0 };
+	uint16_t *depths = need(arena_new(&arena, uint16_t, length_of(regions) + 1));
 	const char *fault = regions ? NULL : "a thread has no list of \"regions\"";
 
 	for (size_t i = 0; !fault && i < length_of(regions); i++) {
@@ -62,7 +63,7 @@ static const char *regions_fault(struct json_object *regions)
 		else
 			fault = events_fault(region);
 	}
-	free(depths);
+	arena_free(&arena);
 	return fault;
 }
 

@@ -134,7 +134,9 @@ static void visit(struct report *report, FTS *walk, FTSENT *entry)
 int report_read(struct cli *cli, struct report *report, const char *const *paths)
 {
 	report_start(report);
-	for (const char *const *path = paths; *path; path++) {
+	const char *const *path = paths;
+
+	do {
 		FTS *walk = fts_open((char *[]){ (char *)*path, NULL }, FTS_LOGICAL, compare_names);
 
 		if (!walk) {
@@ -144,7 +146,7 @@ int report_read(struct cli *cli, struct report *report, const char *const *paths
 		for (FTSENT *entry; (entry = fts_read(walk));)
 			visit(report, walk, entry);
 		fts_close(walk);
-	}
+	} while (*++path);
 	EACH(const char, damage, &report->damaged)
 		cli_note("left out", damage, NULL);
 	EACH(const struct quantity, quantity, &report->quantities)

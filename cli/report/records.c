@@ -90,7 +90,8 @@ static void add_thread(struct report *report, const struct process *process,
 		       struct json_object *thread)
 {
 	struct json_object *regions = member_of(thread, "regions", json_type_array);
-	struct node **nodes = need(calloc(length_of(regions) + 1, sizeof(*nodes)));
+	struct arena arena = { 0 };
+	struct node **nodes = need(arena_new(&arena, struct node *, length_of(regions) + 1));
 
 	for (size_t i = 0; i < length_of(regions); i++) {
 		struct json_object *region = json_object_array_get_idx(regions, i);
@@ -108,7 +109,7 @@ static void add_thread(struct report *report, const struct process *process,
 			number_of(region, "exclusive_ns"));
 		add_events(report, node, region);
 	}
-	free(nodes);
+	arena_free(&arena);
 	report_end_thread(report, process,
 			  json_object_get_int64(member_of(thread, "tid", json_type_int)));
 }

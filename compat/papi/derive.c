@@ -136,7 +136,7 @@ static const char *operand_text(struct span token, struct arena *arena)
 
 static const char *compile(struct span postfix, struct arena *arena, struct tally_formula **formula)
 {
-	const char *stack[MAX_DEPTH];
+	const char *stack[MAX_DEPTH] = { NULL };
 	size_t depth = 0;
 	struct span token;
 

@@ -1,12 +1,6 @@
 /* Names, codes and enumeration, for native events, presets and the user's alike. */
 #include "library.h"
 
-#if TALLY_PAPI_MINOR >= 2
-#define END_OF_PRESETS PAPI_EINVAL
-#else
-#define END_OF_PRESETS PAPI_ENOEVNT
-#endif
-
 int event_measure(int code, const struct measure **measure)
 {
 	const struct native *native = native_by_code(code);
@@ -17,7 +11,7 @@ int event_measure(int code, const struct measure **measure)
 	if (!native && !definition)
 		return refuse(PAPI_ENOEVNT);
 	*measure = native ? &native->alone : &definition->measure;
-	if (!(*measure)->count)
+	if (definition && !definition->measure.count)
 		return refuse_because(PAPI_ENOEVNT, definition->refusal, NULL);
 	return component_is_disabled((*measure)->terms[0]->component) ? refuse(PAPI_ECMP_DISABLED)
 								      : PAPI_OK;
@@ -141,7 +135,7 @@ static int next_definition(int *code, int modifier)
 			return PAPI_OK;
 		}
 	}
-	return refuse(IS_PRESET(*code) ? END_OF_PRESETS : PAPI_ENOEVNT);
+	return refuse(TALLY_PAPI_MINOR >= 2 && IS_PRESET(*code) ? PAPI_EINVAL : PAPI_ENOEVNT);
 }
 
 int PAPI_enum_cmp_event(int *code, int modifier, int component)

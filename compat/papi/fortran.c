@@ -5,7 +5,7 @@
 #include "library.h"
 
 #define ALIAS(name, other)                                                                         \
-	EXPORTED extern __typeof__(papif_##name) other __attribute__((alias("papif_" #name)));
+	EXPORTED extern __typeof__(papif_##name)(other) __attribute__((alias("papif_" #name)));
 
 /* clang-format off */
 #define ROUTINE(name, NAME, ...) \

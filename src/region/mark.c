@@ -56,7 +56,7 @@ static uint64_t excess(uint64_t a, uint64_t b)
 
 static void keep_times(const struct region_thread *thread, struct region *region)
 {
-	for (size_t i = 0; i < thread->event_count; i++) {
+	for (size_t i = 0; thread->values[i]; i++) {
 		region->slots[i].begun_enabled = thread->values[i]->enabled_ns;
 		region->slots[i].begun_lost = time_lost(thread->values[i]);
 	}
@@ -66,7 +66,7 @@ static void keep_times(const struct region_thread *thread, struct region *region
 /* Without times from its begin, a call is taken to have kept its thread busy throughout. */
 static void add_times(const struct region_thread *thread, struct region *region, uint64_t ticks)
 {
-	for (size_t i = 0; i < thread->event_count; i++) {
+	for (size_t i = 0; thread->values[i]; i++) {
 		const struct tally_value *value = thread->values[i];
 		struct slot *slot = &region->slots[i];
 		uint64_t lost = excess(time_lost(value), region->has_times ? slot->begun_lost : 0);

@@ -1,5 +1,6 @@
 #!/bin/sh
 # The files that PAPI reads and writes, on both libraries.
+# shellcheck disable=SC2016
 . "$TEST_SOURCE/tests/support/tap.sh"
 . "$TEST_SOURCE/tests/papi/libraries.sh"
 

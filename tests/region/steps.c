@@ -65,7 +65,7 @@ static char **run_threads(char **steps, unsigned long count)
 
 static char **skip_to_dot(char **steps)
 {
-	while (strcmp(*steps, ".") != 0)
+	while (*steps && strcmp(*steps, ".") != 0)
 		steps++;
 	return steps;
 }
