@@ -81,7 +81,8 @@ static uint64_t thresholds_passed(struct set *set, size_t member, size_t positio
 	if (!alarm->threshold || alarm->is_polled != (position == set->layout.timer))
 		return 0;
 	if (!alarm->is_polled)
-		return set->layout.positions[member][0] == position;
+		return set->layout.positions[member][0] == position &&
+		       !layout_voids(&set->layout, set->members[member].measure->terms[0]);
 	long long value = set_value(set, member);
 	long long passed = value < alarm->due ? 0 : (value - alarm->due) / alarm->threshold + 1;
 

@@ -9,8 +9,11 @@ long long set_value(const struct set *set, size_t member)
 	uint64_t counts[MAX_TERMS];
 
 	for (size_t i = 0; i < measure->count; i++)
-		counts[i] = tally_counters_value(set->counters, set->layout.positions[member][i])
-				    ->count;
+		counts[i] = layout_voids(&set->layout, measure->terms[i])
+				    ? 0
+				    : tally_counters_value(set->counters,
+							   set->layout.positions[member][i])
+					      ->count;
 	return measure_value(measure, counts) + set->members[member].carried;
 }
 
@@ -177,7 +180,7 @@ int PAPI_start(int handle)
 
 	if (status)
 		return status;
-	if (unlikely(set->layout.counts_nothing))
+	if (unlikely(set->layout.is_void))
 		return fail_nothing(set);
 	if (unlikely(tally_counters_reset(set->counters, NULL)))
 		return explain(set, tally_counters_reset);

@@ -45,6 +45,8 @@ static int place_term(struct maker *maker, const struct native *native, size_t *
 		return status;
 	if (spelling.counts_nothing)
 		layout->counts_nothing = native;
+	if (spelling.counts_nothing && !list_push(&layout->arena, &layout->voids, native))
+		return refuse(PAPI_ENOMEM);
 	/* A set's own CPU comes before an event's. */
 	if (spelling.cpu >= 0 && maker->settings->cpu < 0 &&
 	    tallypriv_events_confine(layout->events, *position, spelling.cpu))
@@ -92,11 +94,20 @@ int layout_make(struct layout *layout, const struct member *members, size_t coun
 		layout->has_alarms |= members[i].alarm.threshold != 0;
 		needs_timer |= members[i].alarm.threshold && members[i].alarm.is_polled;
 	}
+	layout->is_void = layout->voids.count == maker.natives.count;
 	if (!status && needs_timer)
 		status = add_timer(layout);
 	if (status)
 		layout_free(layout);
 	return status;
+}
+
+bool layout_voids(const struct layout *layout, const struct native *native)
+{
+	for (size_t i = 0; i < layout->voids.count; i++)
+		if (layout->voids.items[i] == native)
+			return true;
+	return false;
 }
 
 void layout_free(struct layout *layout)

@@ -107,7 +107,7 @@ static const struct tally_value **find_plain_values(struct set *set)
 		arena_new(&set->layout.arena, const struct tally_value *, set->count);
 
 	for (size_t i = 0; values && i < set->count; i++) {
-		if (measure_is_derived(set->members[i].measure))
+		if (measure_is_derived(set->members[i].measure) || set->layout.voids.count)
 			return NULL;
 		values[i] = tally_counters_value(set->counters, set->layout.positions[i][0]);
 	}

@@ -40,7 +40,9 @@ struct layout {
 	size_t **positions; /* in that list, for each member and each of its terms */
 	size_t timer;	    /* the position of the clock for polled alarms, or TALLY_NO_INDEX */
 	bool has_alarms;
-	const struct tally_value **plain;    /* once it is open, unless a member is derived */
+	bool is_void;			  /* all its events are among `voids` */
+	const struct tally_value **plain; /* once it is open, unless a member is derived */
+	struct list voids; /* the events that have every level left out, and so stay at 0 */
 	const struct native *counts_nothing; /* one that has every level left out */
 	struct arena arena;
 };
@@ -83,6 +85,7 @@ void set_release_thread(struct set *set);
 /* layout.c */
 int layout_make(struct layout *layout, const struct member *members, size_t count,
 		const struct settings *settings);
+bool layout_voids(const struct layout *layout, const struct native *native);
 void layout_free(struct layout *layout);
 
 /* opening.c. If the first fails, the set is as it was, but perhaps closed. */

@@ -170,6 +170,10 @@ TEST(no_silent_zero)
 	long long switches[2];
 
 	assert_int_equal(PAPI_start(set), PAPI_EINVAL);
+	assert_papi(PAPI_add_named_event(set, "perf::TASK-CLOCK"));
+	assert_papi(PAPI_start(set));
+	assert_papi(PAPI_stop(set, switches));
+	assert_true(switches[0] == 0 && switches[1] > 0);
 	assert_papi(PAPI_cleanup_eventset(set));
 	int status = PAPI_add_named_event(set, "perf::CONTEXT-SWITCHES:k");
 

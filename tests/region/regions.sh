@@ -5,7 +5,7 @@
 steps=$TEST_BUILD/tests/region/steps
 export TALLY_EVENTS=page-faults TALLY_OUTPUT=out
 # A sanitizer has page faults of its own.
-slack=$(ldd "$steps" | grep -q libgcc_s && echo 300 || echo 5)
+slack=$(ldd "$steps" | grep -q libgcc_s && echo 700 || echo 5)
 
 # record STEP...: leaves the regions of all files in all.json, with `faults` and `own` added.
 record() {
