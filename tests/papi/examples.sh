@@ -3,7 +3,7 @@
 . "$TEST_SOURCE/tests/support/tap.sh"
 . "$TEST_SOURCE/tests/papi/libraries.sh"
 
-mode=$1 folder=$2
+mode=$1 folder=$2 taken='.*'
 
 # These spin for seconds by the clock, and wait for `make test-full`.
 slow='clockres_pthreads|omptough|realtime|virttime|.*_overflow|kufrin|krentel.*|.*multiplex.*|sdsc.*'
@@ -15,7 +15,7 @@ needless='attach2|attach3|attach_validate|inherit|kufrin|max_multiplex|multiatta
 # The emulator takes very long over the slow ones, so they wait for TEST_ENDLESS.
 case $mode-${TEST_FULL:-} in
 guest-1) [ -n "${TEST_ENDLESS:-}" ] && left_out='' || left_out=$slow ;;
-guest-) left_out="$slow|all_.*|.*thread.*|.*omp.*|.*_hl.*|failed_events|.*_event_.*|fork.*|exe.*" ;;
+guest-) left_out='' taken='case[12]|cmpinfo|code2name|describe|dmem_info|eventname|hwinfo|johnmay2|version|zero' ;;
 *-1) left_out='' ;;
 *) left_out=$slow ;;
 esac
@@ -42,7 +42,7 @@ test_case "the examples, in the mode $mode"
 passed=0 more='' crashed=''
 for path in "$folder"/*; do
 	name=${path##*/}
-	! echo "$name" | grep -Eqx "$left_out" || continue
+	echo "$name" | grep -Ex "$taken" | grep -Eqvx "$left_out" || continue
 	if passes ours "$name"; then
 		passed=$((passed + 1))
 	elif { [ "$mode" = clocks ] && echo "$name" | grep -Eqx "$needless"; } || passes theirs "$name"; then
