@@ -157,11 +157,12 @@ static struct image_range write_index(struct compiler *compiler, const struct li
 	image_slot *slots = need(arena_new(compiler->arena, image_slot, count));
 
 	EACH(const struct fact, fact, facts) {
-		size_t slot = name_hash(span_of(fact->name));
+		size_t hash = name_hash(span_of(fact->name));
+		size_t slot = hash;
 
 		while (slots[slot & (count - 1)])
 			slot++;
-		slots[slot & (count - 1)] = ++position;
+		slots[slot & (count - 1)] = (image_slot)((hash & ~(count - 1)) | ++position);
 	}
 	return builder_add_all(&compiler->builder, SECTION_SLOTS, slots, count, sizeof(*slots));
 }

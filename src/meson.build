@@ -1,4 +1,13 @@
-library_sources = base_sources
+# Opening a context and encoding a name runs only these. Linked first and side by side, they lie in
+# the pages that the loader has already mapped, and each page fault saved is a tenth of start-up.
+library_sources = files(
+  'base/arena.c', 'base/error.c', 'base/span.c', 'base/text.c',
+  'catalog/catalog.c', 'catalog/image.c', 'catalog/name.c', 'catalog/pmu.c',
+  'host/identify.c', 'host/pack.c',
+  'context/context.c', 'context/encode.c', 'context/packs.c', 'context/pmus.c',
+  'event/attr.c', 'event/encode.c', 'event/modifiers.c', 'event/parse.c', 'event/syntax.c',
+  'pfm/tables.c', 'pfm/choose.c', 'pfm/combine.c', 'pfmlib/members.c', 'pfmlib/encode.c',
+) + base_sources
 
 foreach folder : [
   'catalog', 'pfm', 'event', 'plan', 'registers', 'metric', 'host', 'count', 'context', 'pfmlib',
@@ -9,8 +18,9 @@ foreach folder : [
   endif
 endforeach
 
-# The compiler does not see a file that the assembler includes, so a header stands for it.
-builtin_sources = [files('catalog/builtin.c'), image_header]
+# The image goes last, to keep out of their way. The compiler does not see a file that the assembler
+# includes, so a header stands for it.
+library_sources += [files('catalog/builtin.c'), image_header]
 
 system_deps = [cc.find_library('m'), cc.find_library('dl', required: false), dependency('threads')]
 
@@ -23,7 +33,7 @@ quick_flags = [
   cc.get_supported_arguments('-mmemset-strategy=unrolled_loop:256:noalign,libcall:-1:noalign'),
 ]
 
-internals = static_library('internals', library_sources, builtin_sources,
+internals = static_library('internals', library_sources,
   include_directories: private_headers,
   dependencies: system_deps,
   c_args: [

@@ -8,7 +8,7 @@
  */
 #define EMBED(name)                                                                                \
 	__asm__(".pushsection .rodata." #name ", \"a\"\n"                                          \
-		".balign 4096\n" #name "_start:\n"                                                 \
+		".balign 8\n" #name "_start:\n"                                                    \
 		".incbin \"" INCLUDED_FILE "\" /* " INCLUDED_CHECKSUM " */\n" #name "_end:\n"      \
 		".popsection");                                                                    \
 	__attribute__((visibility("hidden"))) extern const char name##_start[], name##_end[]

@@ -140,7 +140,11 @@ struct image_table {
 	uint64_t checksum; /* of its events */
 };
 
-typedef uint16_t image_slot; /* 1 + the event's position in its table; 0 is empty */
+/*
+ * 0 if empty. Else the bits that number a slot hold 1 + the event's position in its table, and
+ * those above them are its name's hash's, so that a probe seldom reads an event in vain.
+ */
+typedef uint16_t image_slot;
 
 enum entry_flags {
 	ENTRY_DEPRECATED = 1 << 0,

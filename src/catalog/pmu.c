@@ -7,6 +7,11 @@ static const struct image_table *table_record(const struct pmu *pmu)
 	return image_record(pmu->image, SECTION_TABLES, pmu->record->table);
 }
 
+static const struct image_layout *layout_record(const struct pmu *pmu)
+{
+	return image_record(pmu->image, SECTION_LAYOUTS, pmu->record->layout);
+}
+
 void pmu_bind(struct pmu *pmu, const struct image *image, const struct image_cpu *cpu,
 	      const struct image_pmu *record)
 {
@@ -20,6 +25,7 @@ void pmu_bind(struct pmu *pmu, const struct image *image, const struct image_cpu
 		.record = record,
 		.table.image = image,
 	};
+	pmu->dropped_bits = layout_record(pmu)->dropped;
 	pmu->table.events = image_clamp(image, SECTION_EVENTS, table_record(pmu)->events);
 	pmu->table.slots = image_clamp(image, SECTION_SLOTS, table_record(pmu)->slots);
 }
@@ -58,16 +64,18 @@ static bool has_name(const struct image *image, image_string offset, struct span
 static const struct image_event *table_find(const struct table *table, struct span name,
 					    uint32_t hash)
 {
+	uint32_t last = table->slots.count - 1;
+
 	for (uint32_t probe = 0; probe < table->slots.count; probe++) {
-		uint32_t index = table->slots.first + ((hash + probe) & (table->slots.count - 1));
+		uint32_t index = table->slots.first + ((hash + probe) & last);
 		image_slot slot = *(const image_slot *)record_at(table, SECTION_SLOTS, index);
+		uint32_t position = (slot & last) - 1;
 
-		if (slot == 0 || slot > table->events.count)
+		if (position >= table->events.count)
 			break;
-		const struct image_event *event = event_at(table, slot - 1U);
-
-		if (has_name(table->image, event->name, name))
-			return event;
+		if ((image_slot)((slot ^ hash) & ~last) == 0 &&
+		    has_name(table->image, event_at(table, position)->name, name))
+			return event_at(table, position);
 	}
 	return NULL;
 }
@@ -117,6 +125,18 @@ bool pmu_find(const struct pmu *pmu, struct span name, uint32_t hash, struct ent
 	return false;
 }
 
+bool pmu_find_plain(const struct pmu *pmu, struct span name, uint64_t config[2])
+{
+	const struct image_event *event = table_find(&pmu->table, name, name_hash(name));
+
+	if (!event || event->extra || event->flags & ENTRY_KERNEL ||
+	    event->config & pmu->dropped_bits)
+		return false;
+	config[0] = event->config;
+	config[1] = event->config1;
+	return true;
+}
+
 static bool is_hidden(const struct pmu *top, const struct pmu *layer, const char *name)
 {
 	for (; top != layer; top = top->beneath)
@@ -139,11 +159,6 @@ bool pmu_next(const struct pmu *pmu, struct pmu_cursor *cursor, struct entry *en
 	return false;
 }
 
-static const struct image_layout *layout_record(const struct pmu *pmu)
-{
-	return image_record(pmu->image, SECTION_LAYOUTS, pmu->record->layout);
-}
-
 bool pmu_field(const struct pmu *pmu, uint32_t position, struct tally_field *field)
 {
 	if (!pmu->record)
@@ -163,9 +178,4 @@ bool pmu_field(const struct pmu *pmu, uint32_t position, struct tally_field *fie
 		.mask = record->mask,
 	};
 	return true;
-}
-
-uint64_t pmu_dropped_bits(const struct pmu *pmu)
-{
-	return pmu->record ? layout_record(pmu)->dropped : 0;
 }

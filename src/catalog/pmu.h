@@ -48,12 +48,16 @@ struct pmu {
 	int64_t type; /* where it is the same on every kernel; else TALLY_TYPE_UNKNOWN */
 	const struct image *image; /* holds `record`; both are NULL if only the kernel knows it */
 	const struct image_pmu *record;
+	uint64_t dropped_bits; /* of config, that the driver clears without an error */
 	struct table table;
 	const struct pmu *beneath; /* the same PMU in the next image down, or NULL */
 };
 
 /* An event in an upper image hides one of the same name beneath. `hash` is name_hash(name). */
 bool pmu_find(const struct pmu *pmu, struct span name, uint32_t hash, struct entry *entry);
+
+/* config and config1, if the top image has the name and they are all that there is to it. */
+bool pmu_find_plain(const struct pmu *pmu, struct span name, uint64_t config[2]);
 
 /* Start with { .layer = pmu }. Yields each name once. */
 struct pmu_cursor {
@@ -64,9 +68,6 @@ bool pmu_next(const struct pmu *pmu, struct pmu_cursor *cursor, struct entry *en
 
 /* The catalogue's fields; false past the last. */
 bool pmu_field(const struct pmu *pmu, uint32_t position, struct tally_field *field);
-
-/* Bits of config that the driver clears without an error. */
-uint64_t pmu_dropped_bits(const struct pmu *pmu);
 
 /* Fills `pmu` from a record, with nothing beneath it. */
 void pmu_bind(struct pmu *pmu, const struct image *image, const struct image_cpu *cpu,

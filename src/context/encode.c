@@ -1,5 +1,6 @@
 /* One event straight into a perf_event_attr. */
 #include "context/context.h"
+#include "event/attr.h"
 #include "event/parse.h"
 
 struct filler {
@@ -38,11 +39,9 @@ static int explain_failure(struct source source, struct span text, int status)
 		       "tally_encode() takes a single event");
 }
 
-int tally_encode(struct tally_context *context, const char *text, struct perf_event_attr *attr,
-		 size_t size, struct tally_error *err)
+static int encode_any(struct tally_context *context, const char *text, struct perf_event_attr *attr,
+		      size_t size, struct tally_error *err)
 {
-	if (!context || !text || !attr)
-		return fail_null(err);
 	struct filler filler = {
 		.request = { .scope = &context->scope, .source = { text, err }, .emit = fill },
 		.attr = attr,
@@ -55,6 +54,16 @@ int tally_encode(struct tally_context *context, const char *text, struct perf_ev
 		return status;
 	status = event_parse(&filler.request, event);
 	return status ? explain_failure(filler.request.source, event, status) : 0;
+}
+
+int tally_encode(struct tally_context *context, const char *text, struct perf_event_attr *attr,
+		 size_t size, struct tally_error *err)
+{
+	if (!context || !text || !attr)
+		return fail_null(err);
+	if (attr_of_plain_name(&context->scope, span_of(text), attr, size))
+		return 0;
+	return encode_any(context, text, attr, size, err);
 }
 
 int tally_events_split(const char *text, size_t size, size_t *offset, size_t *length,

@@ -1,4 +1,6 @@
 /* From an encoding to the kernel's perf_event_attr. */
+#include "event/attr.h"
+
 #include "event/event.h"
 
 /* config3 came with Linux 6.3, which is later than the headers that we may be built with. */
@@ -65,6 +67,33 @@ int tally_encoding_to_attr(const struct tally_encoding *encoding, struct perf_ev
 	attr->exclude_host = encoding->exclude_host;
 	attr->exclude_guest = encoding->exclude_guest;
 	return 0;
+}
+
+/* Whether the kernel knows each bit; all core drivers know the lower half of config. */
+static bool is_surely_heeded(const struct scope *scope, const uint64_t config[2])
+{
+	struct fields fields;
+
+	if (config[0] <= UINT32_MAX && !config[1])
+		return true;
+	return scope->fields(scope, scope->cores[0], &fields, NULL) == 0 && !fields.unheeded &&
+	       !(config[0] & ~fields.kernel_bits);
+}
+
+bool attr_of_plain_name(const struct scope *scope, struct span text, struct perf_event_attr *attr,
+			size_t size)
+{
+	uint64_t config[2];
+
+	if (!scope->cores_are_plain || size < PERF_ATTR_SIZE_VER0 || size > MAX_ATTR_SIZE ||
+	    !pmu_find_plain(scope->cores[0], text, config) || !is_surely_heeded(scope, config))
+		return false;
+	memset(attr, 0, size);
+	attr->type = PERF_TYPE_RAW;
+	attr->size = (uint32_t)size;
+	attr->config = config[0];
+	attr->config1 = config[1];
+	return true;
 }
 
 bool encoding_equal(const struct tally_encoding *a, const struct tally_encoding *b)

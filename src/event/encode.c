@@ -99,7 +99,7 @@ static int find_lost_bits(const struct request *request, struct encoding *encodi
 
 	if (view->obstacle || encoding->generic)
 		return 0;
-	if (view->config[0] & pmu_dropped_bits(pmu)) {
+	if (view->config[0] & pmu->dropped_bits) {
 		view->obstacle = "Linux's driver clears a bit of this encoding, and would count "
 				 "another event";
 		return 0;

@@ -49,7 +49,7 @@ static bool list_vendors(struct tallypriv_pfm *pfm, struct member *member, struc
 
 	while (member->native && pmu_next(member->native, &cursor, &entry)) {
 		if (entry.refusal || entry.obstacle ||
-		    entry.config[0] & pmu_dropped_bits(member->native))
+		    entry.config[0] & member->native->dropped_bits)
 			continue;
 		struct outsider *outsider = add_outsider(pfm, list, entry.name);
 

@@ -82,6 +82,45 @@ TEST(every_event_of_every_cpu)
 	tally_context_close(context);
 }
 
+/* tally_encode() has a short way of its own for plain names. */
+static size_t check_short_way(struct tally_context *context, const char *name)
+{
+	struct tally_events *events = try_events(context, name, NULL);
+	struct perf_event_attr quick, slow;
+
+	memset(&quick, 0xff, sizeof(quick));
+	bool encodes = tally_encode(context, name, &quick, sizeof(quick), NULL) == 0;
+
+	if (encodes != (events && tally_events_get(events, 0)->encoding_count == 1 &&
+			!tally_encoding_to_attr(first_encoding(events), &slow, sizeof(slow), NULL)))
+		fail_msg("only one of the two ways takes %s", name);
+	if (encodes && memcmp(&quick, &slow, sizeof(quick)) != 0)
+		fail_msg("the two ways differ on %s", name);
+	tally_events_free(events);
+	return encodes;
+}
+
+TEST(one_event_alone_is_encoded_as_in_a_list)
+{
+	struct tally_context *host = open_context(NULL, NULL);
+	const struct tally_catalog *cpus = list_catalog(host, TALLY_LIST_CPUS);
+	size_t encoded = 0;
+
+	for (size_t i = 0; cpus->cpus[i]; i++) {
+		struct tally_context *context = open_context(cpus->cpus[i]->name, NULL);
+		const struct tally_catalog *catalog = list_catalog(context, TALLY_LIST_EVENTS);
+
+		for (const struct tally_entry *const *entry = catalog->entries; *entry; entry++)
+			if (strcmp((*entry)->pmu, "cpu") == 0)
+				encoded += check_short_way(context, (*entry)->name);
+		tally_catalog_free(catalog);
+		tally_context_close(context);
+	}
+	assert_true(encoded > 10000);
+	tally_catalog_free(cpus);
+	tally_context_close(host);
+}
+
 static void write_random_text(struct rng *rng, const struct tally_entry *entry, char *text,
 			      size_t size)
 {
@@ -144,6 +183,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_event_of_every_cpu),
+		cmocka_unit_test(one_event_alone_is_encoded_as_in_a_list),
 		cmocka_unit_test(texts_with_terms_and_modifiers),
 	};
 
