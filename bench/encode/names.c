@@ -8,9 +8,8 @@
 #include "support/bench.h"
 
 #define MAX_NAMES 1024
-#define SWEEPS                                                                                     \
-	8 /* in each sample, so that neither side is timed on caches that the other filled         \
-	   */
+/* In each sample, so that neither side is timed on caches that the other filled. */
+#define SWEEPS 8
 
 struct names {
 	struct tally_context *context;
@@ -56,6 +55,22 @@ static double time_libpfm(const void *argument)
 	return (bench_now() - started) / (double)(SWEEPS * names->count);
 }
 
+/* No encoder can do less than read the name and write the attr. */
+static double time_floor(const void *argument)
+{
+	const struct names *names = argument;
+	struct perf_event_attr attr;
+	double started = bench_now();
+
+	for (int sweep = 0; sweep < SWEEPS; sweep++) {
+		for (size_t i = 0; i < names->count; i++) {
+			attr = (struct perf_event_attr){ .config = strlen(names->texts[i]) };
+			__asm__ volatile("" : : "m"(attr));
+		}
+	}
+	return (bench_now() - started) / (double)(SWEEPS * names->count);
+}
+
 static void gather(struct names *names, const struct tally_entry *const *entry)
 {
 	for (; *entry && names->count < MAX_NAMES; entry++)
@@ -84,7 +99,13 @@ int main(void)
 		.ours = { "tally", time_tally, &names },
 		.peer = { "libpfm4", time_libpfm, &names },
 		.goal = TIMES_FASTER,
-		.target = 40,
+		.target = 70,
+	});
+	bench_compare(&(struct comparison){
+		.what = "the same, beside its floor",
+		.ours = { "tally", time_tally, &names },
+		.peer = { "strlen and clearing", time_floor, &names },
+		.goal = TIMES_COST,
 	});
 	bench_print_figure("names that both know", (double)names.count, "", 0);
 	tally_catalog_free(catalog);

@@ -9,18 +9,26 @@
 
 int main(int argc, char **argv)
 {
-	if (argc != 4)
+	if (argc != 5)
 		return 1;
 	const struct command tally = { (const char *[]){ argv[1], EVENT, NULL } };
 	const struct command libpfm = { (const char *[]){ argv[2], EVENT, NULL } };
 	const struct command nothing = { (const char *[]){ argv[3], NULL } };
+	const struct command floor = { (const char *[]){ argv[4], NULL } };
 
 	bench_compare(&(struct comparison){
 		.what = "open and first encoding, inside the process",
 		.ours = { "tally", bench_command_figure, &tally },
 		.peer = { "libpfm4", bench_command_figure, &libpfm },
 		.goal = TIMES_FASTER,
-		.target = 15,
+		.target = 25,
+		.rounds = 501,
+	});
+	bench_compare(&(struct comparison){
+		.what = "the same, beside its floor",
+		.ours = { "tally", bench_command_figure, &tally },
+		.peer = { "CPUID, access, malloc", bench_command_figure, &floor },
+		.goal = TIMES_COST,
 		.rounds = 501,
 	});
 	bench_compare(&(struct comparison){

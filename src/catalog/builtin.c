@@ -4,7 +4,8 @@
 
 EMBED(builtin);
 
-int builtin_image_open(struct image *image, struct tally_error *err)
+/* This file is linked last, and "hot" puts its code back beside the rest of start-up's. */
+__attribute__((hot)) int builtin_image_open(struct image *image, struct tally_error *err)
 {
 	return image_open(image, builtin_start, EMBEDDED_SIZE(builtin), err);
 }
