@@ -1,6 +1,6 @@
 # The project's tasks. Meson does the building, in a folder of build/ for each variant.
 
-.PHONY: all install run test test-full bench fuzz arm64 deb data abi-baseline clean
+.PHONY: all install run test test-full bench fuzz arm64 deb fresh-debian data abi-baseline clean
 .NOTPARALLEL:
 
 all:
@@ -42,6 +42,10 @@ arm64:
 deb:
 	@scripts/install-packages build pack deb
 	@scripts/make-deb build
+
+fresh-debian:
+	@scripts/install-packages fresh
+	@scripts/fresh-debian
 
 data:
 	@scripts/install-packages build pack cross test
