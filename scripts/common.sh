@@ -16,6 +16,26 @@ packages() {
 		scripts/packages.txt | sort -u
 }
 
+# apt_settings FOLDER: prints a configuration for apt. Linux 6.12 is only in Debian's security
+# archive, which a bare system may not list. It is then added, for what no other archive has.
+apt_settings() {
+	# shellcheck disable=SC2016
+	! apt-get indextargets --no-release-info --format '$(RELEASE)' | grep -qx bookworm-security || return 0
+	echo "Taking Linux 6.12 from Debian's security archive; apt's sources stay as they are." >&2
+	{
+		cat /etc/apt/sources.list 2>/dev/null || :
+		echo 'deb http://deb.debian.org/debian-security bookworm-security main'
+	} >"$1/sources.list"
+	echo "Dir::Etc::SourceList \"$1/sources.list\"; APT::Default-Release bookworm;"
+}
+
+# Sets $work to a folder that is removed at the end, with apt.conf in it.
+start_apt_work() {
+	work=$(mktemp -d)
+	trap 'rm -rf "$work"' EXIT
+	apt_settings "$work" >"$work/apt.conf"
+}
+
 # cached NAME KEY COMMAND...: unless $cache/NAME was made with this key, empties that folder and
 # has the command fill it. The key is written last, so an interrupted attempt is made again.
 cached() {
