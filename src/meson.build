@@ -4,7 +4,7 @@ library_sources = files(
   'base/arena.c', 'base/error.c', 'base/span.c', 'base/text.c',
   'catalog/catalog.c', 'catalog/image.c', 'catalog/name.c', 'catalog/pmu.c',
   'host/identify.c', 'host/pack.c',
-  'context/context.c', 'context/encode.c', 'context/packs.c', 'context/pmus.c',
+  'context/context.c', 'context/cores.c', 'context/encode.c', 'context/packs.c', 'context/pmus.c',
   'event/attr.c', 'event/encode.c', 'event/modifiers.c', 'event/parse.c', 'event/syntax.c',
   'pfm/tables.c', 'pfm/choose.c', 'pfm/combine.c', 'pfmlib/members.c', 'pfmlib/encode.c',
 ) + base_sources

@@ -1,6 +1,7 @@
 library_sources += files(
   'assume.c',
   'context.c',
+  'cores.c',
   'counting.c',
   'definitions.c',
   'describe.c',

@@ -66,8 +66,8 @@ int pmus_list_devices(struct tally_context *context, struct tally_error *err)
 	return status;
 }
 
-static int add_device(struct tally_context *context, struct list *devices, const char *name,
-		      struct tally_error *err)
+int pmus_add_device(struct tally_context *context, struct list *devices, const char *name,
+		    struct tally_error *err)
 {
 	struct device *device = arena_new(&context->arena, struct device, 1);
 
@@ -94,7 +94,7 @@ int pmu_read_devices(struct tally_context *context, struct known_pmu *known,
 		const char *name = context->device_names.items[i];
 
 		if (pmu_owns_device(pmu, name) && is_compatible(&context->host, pmu, name))
-			status = add_device(context, &devices, name, err);
+			status = pmus_add_device(context, &devices, name, err);
 	}
 	if (status)
 		return status;
@@ -103,8 +103,8 @@ int pmu_read_devices(struct tally_context *context, struct known_pmu *known,
 	return 0;
 }
 
-static struct known_pmu *new_pmu(struct tally_context *context, const char *name,
-				 enum tally_pmu_kind kind, int64_t type)
+struct known_pmu *pmus_new(struct tally_context *context, const char *name,
+			   enum tally_pmu_kind kind, int64_t type)
 {
 	struct known_pmu *known = name ? arena_new(&context->arena, struct known_pmu, 1) : NULL;
 
@@ -115,149 +115,10 @@ static struct known_pmu *new_pmu(struct tally_context *context, const char *name
 	return known;
 }
 
-static bool bind_cpu(struct tally_context *context, struct cpu cpu, struct list *pmus)
+bool pmus_bind(struct tally_context *context, struct cpu cpu, struct list *pmus)
 {
 	return catalog_bind_pmus(&context->catalog, cpu, sizeof(struct known_pmu), &context->arena,
 				 pmus);
-}
-
-static bool add_kind(struct tally_context *context, struct list *to, const struct list *from,
-		     enum tally_pmu_kind kind)
-{
-	for (size_t i = 0; i < from->count; i++) {
-		const struct pmu *pmu = from->items[i];
-
-		if (pmu->kind == kind && !list_push(&context->arena, to, pmu))
-			return false;
-	}
-	return true;
-}
-
-/* With no cores given, the catalogue's; failing those, one that takes raw and generic events. */
-static int publish_cores(struct tally_context *context, struct list *cores, struct tally_error *err)
-{
-	struct list catalogued = { 0 };
-
-	if (!cores->count && !add_kind(context, cores, &context->cpu_pmus, TALLY_PMU_CORE))
-		return fail_memory(err);
-	if (!cores->count && !list_push(&context->arena, cores,
-					new_pmu(context, "cpu", TALLY_PMU_CORE, PERF_TYPE_RAW)))
-		return fail_memory(err);
-	if (!add_kind(context, &catalogued, cores, TALLY_PMU_CORE) ||
-	    !add_kind(context, &catalogued, &context->cpu_pmus, TALLY_PMU_KERNEL) ||
-	    !add_kind(context, &catalogued, &context->cpu_pmus, TALLY_PMU_UNCORE))
-		return fail_memory(err);
-	context->scope.cores = list_items(cores);
-	context->scope.catalogued = list_items(&catalogued);
-	atomic_store_explicit(&context->cores_known, true, memory_order_release);
-	return 0;
-}
-
-static const struct pmu *catalogued_core(const struct list *pmus, const char *device)
-{
-	for (size_t i = 0; i < pmus->count; i++) {
-		const struct pmu *pmu = pmus->items[i];
-
-		if (pmu->kind == TALLY_PMU_CORE && (!device || pmu_owns_device(pmu, device)))
-			return pmu;
-	}
-	return NULL;
-}
-
-/* The tables for a core PMU's device. Arm's clusters can each be a different CPU. */
-static int find_core_facts(struct tally_context *context, const struct device *device, bool is_only,
-			   const struct pmu **facts, struct tally_error *err)
-{
-	struct span cpus = span_of(device->cpus ? device->cpus : "");
-	struct list pmus = { 0 };
-	struct cpu_id id;
-	struct cpu cpu;
-	uint64_t first;
-	uint64_t last;
-
-	if (!is_only && number_next_range(&cpus, &first, &last) > 0 &&
-	    host_identify_cpu(&context->host, first, &id) &&
-	    catalog_find_id(&context->catalog, &id, &cpu)) {
-		if (!bind_cpu(context, cpu, &pmus))
-			return fail_memory(err);
-		*facts = catalogued_core(&pmus, NULL);
-		return 0;
-	}
-	*facts = catalogued_core(&context->cpu_pmus, device->name);
-	if (!*facts && (is_only || (context->cpu.record->flags & CPU_FALLBACK)))
-		*facts = catalogued_core(&context->cpu_pmus, NULL);
-	return 0;
-}
-
-static int add_core(struct tally_context *context, struct list *cores, const struct device *device,
-		    bool is_only, struct tally_error *err)
-{
-	struct known_pmu *core = new_pmu(context, device->name, TALLY_PMU_CORE, device->type);
-	const struct pmu *facts;
-
-	if (!list_push(&context->arena, cores, core) ||
-	    !list_push(&context->arena, &core->devices, device))
-		return fail_memory(err);
-	int status = find_core_facts(context, device, is_only, &facts, err);
-
-	if (!status && facts)
-		core->pmu = *facts;
-	core->pmu.name = device->name;
-	core->pmu.type = device->type;
-	core->devices_read = true;
-	return status;
-}
-
-static bool is_core_device(const struct tally_context *context, const char *name)
-{
-	return !span_starts_with(span_of(name), "uncore_") &&
-	       (catalogued_core(&context->cpu_pmus, name) ||
-		sysfs_device_kind(&context->host, name) == TALLY_PMU_CORE);
-}
-
-/* The raw type goes first, since the kernel makes that kind of core the default. */
-static int read_core_devices(struct tally_context *context, struct list *devices,
-			     struct tally_error *err)
-{
-	int status = pmus_list_devices(context, err);
-
-	for (size_t i = 0; !status && i < context->device_names.count; i++) {
-		if (!is_core_device(context, context->device_names.items[i]))
-			continue;
-		status = add_device(context, devices, context->device_names.items[i], err);
-		if (status)
-			break;
-		struct device *added = devices->items[devices->count - 1];
-
-		if (added->cpus && !added->cpus[0]) {
-			/* A kind of core that is switched off. */
-			list_truncate(devices, devices->count - 1);
-		} else if (added->type == PERF_TYPE_RAW) {
-			devices->items[devices->count - 1] = devices->items[0];
-			devices->items[0] = added;
-		}
-	}
-	return status;
-}
-
-static int find_cores(struct tally_context *context, struct tally_error *err)
-{
-	struct list devices = { 0 };
-	struct list cores = { 0 };
-
-	if (context->scope.cores)
-		return 0;
-	int status = read_core_devices(context, &devices, err);
-
-	for (size_t i = 0; !status && i < devices.count; i++)
-		status = add_core(context, &cores, devices.items[i], devices.count == 1, err);
-	return status ? status : publish_cores(context, &cores, err);
-}
-
-int context_find_cores(struct tally_context *context, struct tally_error *err)
-{
-	context_lock(context);
-	return context_unlock(context, find_cores(context, err));
 }
 
 static int add_soc_pmus(struct tally_context *context, struct list *all, struct tally_error *err)
@@ -269,7 +130,7 @@ static int add_soc_pmus(struct tally_context *context, struct list *all, struct 
 
 	while (context->is_host && catalog_next_cpu(&context->catalog, &cursor, &cpu))
 		if ((cpu.record->flags & CPU_SOC) && cpu.record != context->cpu.record &&
-		    !bind_cpu(context, cpu, &pmus))
+		    !pmus_bind(context, cpu, &pmus))
 			return fail_memory(err);
 	for (size_t i = 0; !status && i < pmus.count; i++) {
 		struct known_pmu *known = pmus.items[i];
@@ -303,7 +164,7 @@ static int add_kernels_pmu(struct tally_context *context, struct list *all, cons
 	instance_split(span_of(device), &family, &number);
 	const char *name = arena_string(&context->arena, family);
 
-	if (!list_push(&context->arena, all, new_pmu(context, name, kind, TALLY_TYPE_UNKNOWN)))
+	if (!list_push(&context->arena, all, pmus_new(context, name, kind, TALLY_TYPE_UNKNOWN)))
 		return fail_memory(err);
 	return 0;
 }
@@ -342,15 +203,6 @@ static int all_pmus(const struct scope *scope, const struct pmu *const **pmus,
 	return context_unlock(context, status);
 }
 
-/* A core PMU that is called "cpu" is the only one, and has the raw type on every kernel. */
-static bool has_plain_core(const struct tally_context *context)
-{
-	const struct pmu *core = catalogued_core(&context->cpu_pmus, NULL);
-
-	return core && strcmp(core->name, "cpu") == 0 && core->type == PERF_TYPE_RAW &&
-	       !(context->cpu.record->flags & CPU_FALLBACK) && !host_is_copy(&context->host);
-}
-
 int pmus_init(struct tally_context *context, struct tally_error *err)
 {
 	struct cpu common = catalog_common(&context->catalog);
@@ -360,11 +212,11 @@ int pmus_init(struct tally_context *context, struct tally_error *err)
 	if (!catalog_bind_pmus(&builtin, common, sizeof(struct known_pmu), &context->arena,
 			       &context->cpu_pmus) ||
 	    (context->cpu.record != common.record &&
-	     !bind_cpu(context, context->cpu, &context->cpu_pmus)))
+	     !pmus_bind(context, context->cpu, &context->cpu_pmus)))
 		return fail_memory(err);
 	context->scope = (struct scope){
 		.builtin = &context->builtin,
-		.cores_are_plain = has_plain_core(context),
+		.cores_are_plain = cores_are_plain(context),
 		.pmus = all_pmus,
 		.devices = kernel_devices,
 		.fields = kernel_fields,
@@ -374,5 +226,5 @@ int pmus_init(struct tally_context *context, struct tally_error *err)
 	};
 	if (context->is_host && !context->scope.cores_are_plain)
 		return 0;
-	return publish_cores(context, &cores, err);
+	return cores_publish(context, &cores, err);
 }

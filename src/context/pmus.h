@@ -28,6 +28,19 @@ bool pmu_owns_device(const struct pmu *pmu, const char *device);
 /* These need the lock. */
 int pmus_list_devices(struct tally_context *context, struct tally_error *err);
 int pmu_read_devices(struct tally_context *context, struct known_pmu *pmu, struct tally_error *err);
+int pmus_add_device(struct tally_context *context, struct list *devices, const char *name,
+		    struct tally_error *err);
+bool pmus_bind(struct tally_context *context, struct cpu cpu, struct list *pmus);
+
+/* A PMU that the catalogue does not have; NULL if memory runs out or `name` is NULL. */
+struct known_pmu *pmus_new(struct tally_context *context, const char *name,
+			   enum tally_pmu_kind kind, int64_t type);
+
+/* cores.c */
+bool cores_are_plain(const struct tally_context *context);
+
+/* With no cores given, the catalogue's; failing those, one that takes raw and generic events. */
+int cores_publish(struct tally_context *context, struct list *cores, struct tally_error *err);
 
 /* kernel.c: the scope's look-ups, which take the lock. */
 int kernel_devices(const struct scope *scope, const struct pmu *pmu,

@@ -1,2 +1,4 @@
-library_sources += files('kernel.c', 'mapped.c', 'open.c', 'overflow.c', 'parts.c', 'places.c', 'read.c',
-  'refusal.c', 'set.c', 'stopwatch.c', 'values.c')
+library_sources += files(
+  'kernel.c', 'mapped.c', 'open.c', 'open_batch.c', 'open_member.c', 'overflow.c', 'parts.c',
+  'places.c', 'read.c', 'refusal.c', 'set.c', 'stopwatch.c', 'values.c',
+)

@@ -7,6 +7,7 @@ library_sources += files(
   'modifiers.c',
   'parse.c',
   'probes.c',
+  'slashed.c',
   'syntax.c',
   'terms.c',
 )

@@ -2,9 +2,8 @@
  * What a text names, in the order that docs/events.md gives. The try_ functions return 1 if the
  * text was theirs and has been encoded, 0 if it was not, or an error.
  */
-#include "base/suggest.h"
+#include "event/parse.h"
 #include "catalog/name.h"
-#include "event/terms.h"
 #include "pfm/choice.h"
 
 static int taken(int status)
@@ -12,7 +11,7 @@ static int taken(int status)
 	return status ? status : 1;
 }
 
-static int fail_unknown(const struct request *request, const struct pmu *pmu, struct span name)
+int request_fail_unknown(const struct request *request, const struct pmu *pmu, struct span name)
 {
 	/* Finding near names is slow, and of no use to a caller who takes no message. */
 	if (request->source.err)
@@ -191,8 +190,7 @@ static void borrow_hint(struct request *request, struct span text)
 	request->source.err = err;
 }
 
-/* A name with whatever follows its colons. */
-static int try_named(struct request *request, struct span text)
+int parse_named(struct request *request, struct span text)
 {
 	bool is_either = may_go_on_in_libpfm(request, text);
 
@@ -214,152 +212,6 @@ static int try_named(struct request *request, struct span text)
 	return status;
 }
 
-/* Finds what a word between slashes names on `encoding->pmu`. Returns 1, 0 or an error. */
-static int find_on_pmu(const struct request *request, struct span word, struct encoding *encoding)
-{
-	const struct pmu *pmu = encoding->pmu;
-	struct search search = { word, name_hash(word), false };
-
-	if (find_entry(request, search, pmu, encoding))
-		return 1;
-	for (const struct pmu *const *other = request->scope->catalogued; *other; other++)
-		if (pmu->kind == TALLY_PMU_CORE && is_generic_type((*other)->type) &&
-		    find_entry(request, search, *other, encoding))
-			return 1;
-	search.in_sysfs = true;
-	int status = find_entry(request, search, pmu, encoding);
-
-	return status ? status : syntax_raw_code(request->source, word, &encoding->entry.config[0]);
-}
-
-/* The word of a term that is no setting: NAME, or the NAME of event=NAME. */
-static struct span naming_word(const struct fields *fields, struct term term)
-{
-	if (span_is(term.name, "event") && term.value.length &&
-	    !ascii_is_digit(term.value.start[0]) && term.value.start[0] != '-')
-		return term.value;
-	if (!term.whole.length || term_is_general(term.name) || fields_find(fields, term.name) >= 0)
-		return (struct span){ 0 };
-	/* Some of Intel's names hold ":request=". */
-	if (term.value.start && !memchr(term.name.start, ':', term.name.length))
-		return (struct span){ 0 };
-	return term.whole;
-}
-
-/* Encodes PMU/terms/. Returns 0 with `missing` set if the PMU has no event of the name. */
-static int try_terms_on(struct request *request, const struct pmu *pmu, struct span *missing)
-{
-	struct encoding encoding = { .pmu = pmu, .entry = NO_ENTRY };
-	struct span rest = request->terms;
-	struct span piece;
-	struct fields fields;
-	int status = request->scope->fields(request->scope, pmu, &fields, request->source.err);
-
-	if (status)
-		return status;
-	request->naming_term = NULL;
-	while (!request->naming_term && syntax_split(&rest, ',', &piece)) {
-		struct term term = syntax_term(piece);
-
-		*missing = naming_word(&fields, term);
-		if (!missing->start)
-			continue;
-		status = find_on_pmu(request, *missing, &encoding);
-		if (status <= 0)
-			return status;
-		request->naming_term = term.whole.start;
-	}
-	if (pmu->kind != TALLY_PMU_KERNEL && !span_trim(request->terms).length)
-		return fail_at(request->source, request->text, TALLY_ERR_USAGE,
-			       "put a name or terms between the slashes, as in cpu/event=0xc0/",
-			       "no event is given for %s", pmu->name);
-	request->chosen = pmu;
-	return taken(request_encode(request, &encoding));
-}
-
-static int answers_to(const struct request *request, const struct pmu *pmu, struct span name)
-{
-	const struct device *const *devices;
-	struct span family;
-	uint64_t number;
-
-	if (pmu_is_called(pmu, name))
-		return 1;
-	int status = request->scope->devices(request->scope, pmu, &devices, request->source.err);
-
-	if (status)
-		return status;
-	if (!devices[0])
-		return instance_split(name, &family, &number) && pmu_is_called(pmu, family);
-	while (*devices && !instance_is_called((*devices)->name, name))
-		devices++;
-	return *devices != NULL;
-}
-
-static int try_pmus(struct request *request, struct span name, const struct pmu *const *pmus)
-{
-	const struct pmu *asked = NULL;
-	struct span missing = { 0 };
-	int encoded = 0;
-
-	request->pmu_name = name;
-	for (; *pmus && !(encoded && (*pmus)->kind != TALLY_PMU_CORE); pmus++) {
-		int status = answers_to(request, *pmus, name);
-
-		if (status > 0) {
-			asked = *pmus;
-			status = try_terms_on(request, asked, &missing);
-			encoded |= status > 0;
-		}
-		if (status < 0)
-			return status;
-	}
-	request->pmu_name = (struct span){ 0 };
-	return asked && !encoded ? fail_unknown(request, asked, missing) : encoded;
-}
-
-static int fail_unknown_head(const struct request *request, struct span head,
-			     const struct pmu *const *pmus)
-{
-	struct suggestions near = { .typed = head };
-	struct tally_error *err = request->source.err;
-
-	/* No PMU has a dot or a colon in its name, and most events do. */
-	if (memchr(head.start, '.', head.length) || memchr(head.start, ':', head.length))
-		return fail_unknown(request, NULL, head);
-	for (; *pmus; pmus++)
-		suggestions_offer(&near, (*pmus)->name);
-	error_set(err, TALLY_ERR_UNKNOWN, "no PMU or event is called '%.*s'", SPAN_ARGS(head));
-	if (!suggestions_hint(&near, err))
-		error_hint(err, "`tally list --pmus` shows the PMUs and their instances");
-	source_point(request->source, head);
-	return TALLY_ERR_UNKNOWN;
-}
-
-/* HEAD/terms/modifiers, where the head is a PMU or an event. */
-static int parse_slashed(struct request *request, struct span head, struct span rest)
-{
-	const struct pmu *const *pmus;
-
-	syntax_split(&rest, '/', &request->terms);
-	if (!rest.start)
-		return fail_at(request->source, ((struct span){ span_end(head), 1 }),
-			       TALLY_ERR_USAGE,
-			       "terms stand between two slashes, as in cpu/event=0xc0/",
-			       "this '/' is never closed");
-	int status = 0;
-
-	if (rest.length)
-		status = request_take_suffix(request, span_skip(rest, rest.start[0] == ':'));
-	if (!status)
-		status = request->scope->pmus(request->scope, &pmus, request->source.err);
-	if (!status)
-		status = try_pmus(request, head, pmus);
-	if (!status)
-		status = try_named(request, head);
-	return status ? status : fail_unknown_head(request, head, pmus);
-}
-
 static int parse_any(struct request *request, struct span text)
 {
 	struct span head;
@@ -376,9 +228,9 @@ static int parse_any(struct request *request, struct span text)
 		if (rest.start)
 			return parse_slashed(request, head, rest);
 	}
-	int status = try_named(request, text);
+	int status = parse_named(request, text);
 
-	return status ? status : fail_unknown(request, NULL, text);
+	return status ? status : request_fail_unknown(request, NULL, text);
 }
 
 int event_parse(struct request *request, struct span text)
@@ -387,8 +239,7 @@ int event_parse(struct request *request, struct span text)
 	struct encoding encoding;
 
 	request->text = text;
-	/* Most texts are just the name of a core event, which the long way would also find first.
-	 */
+	/* Most texts are just the name of a core event, which the long way finds first too. */
 	encoding.pmu = cores[0];
 	if (!cores[1] && pmu_find(cores[0], text, name_hash(text), &encoding.entry))
 		return request_encode(request, &encoding);

@@ -41,6 +41,9 @@ void request_start(const struct request *request, struct encoding *encoding);
 /* Takes modifiers from `suffix`, and keeps it for its terms. */
 int request_take_suffix(struct request *request, struct span suffix);
 
+/* Fails with the names that are near `name`: those of `pmu`, or of any if it is NULL. */
+int request_fail_unknown(const struct request *request, const struct pmu *pmu, struct span name);
+
 /* Whether a name as typed is this PMU's, or this instance's: uncore_cha, cha, cha_3. */
 bool pmu_is_called(const struct pmu *pmu, struct span typed);
 bool instance_is_called(const char *instance, struct span typed);
@@ -54,6 +57,8 @@ struct suggestions;
 void offer_libpfm_names(const struct scope *scope, struct suggestions *near);
 
 /* These return 1 if the text was one, else 0 or an error. */
+int parse_named(struct request *request, struct span text); /* with what follows its colons */
+int parse_slashed(struct request *request, struct span head, struct span rest);
 int parse_libpfm(struct request *request, struct span text);
 int parse_tracepoint(struct request *request, struct span text);
 

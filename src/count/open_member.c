@@ -1,0 +1,81 @@
+/* Asking the kernel for one counter. */
+#include <errno.h>
+
+#include "count/opener.h"
+
+bool waits_for_exec(const struct opener *opener)
+{
+	return has_flag(opener, TALLY_COUNT_ON_EXEC) && opener->place->cpu < 0;
+}
+
+/*
+ * Arm's driver leaves a disabled leader out when it checks that a group fits, and so accepts one
+ * that can never run. Such a leader is therefore enabled until its group is complete.
+ */
+bool must_lead_enabled(const struct opener *opener, const struct member *member)
+{
+	return member->encoding->pmu->kind == TALLY_PMU_CORE && opener->batch->count > 1 &&
+	       !waits_for_exec(opener) && !opener->request->options.on_overflow;
+}
+
+static void fill_attr(const struct opener *opener, const struct member *member, bool leads,
+		      union attr *attr)
+{
+	const struct tally_counters_options *options = &opener->request->options;
+	struct perf_event_attr *fields = &attr->fields;
+
+	tally_encoding_to_attr(&member->encoding->view, fields, sizeof(*attr), NULL);
+	fields->read_format = READ_FORMAT;
+	fields->disabled = leads && !must_lead_enabled(opener, member);
+	fields->enable_on_exec = leads && waits_for_exec(opener);
+	if (!leads)
+		fields->pinned = fields->exclusive = 0;
+	if (!options->on_overflow) {
+		fields->sample_period = 0;
+		fields->freq = 0;
+	}
+	if (place_is_thread(opener->place)) {
+		bool children = has_flag(opener, TALLY_COUNT_CHILDREN);
+
+		fields->inherit = children || options->target == TALLY_TARGET_PROCESS;
+		fields->inherit_thread = fields->inherit && !children;
+	}
+	if (sum_of(opener, member)->is_narrowed)
+		fields->exclude_kernel = fields->exclude_hv = 1;
+	if (mapped_is_possible(opener->request, member->encoding))
+		mapped_ask_for_access(member->encoding, attr);
+}
+
+static int open_as_is(const struct opener *opener, const struct member *member, int leader)
+{
+	const struct place *place = opener->place;
+	unsigned long flags = place->is_cgroup ? PERF_FLAG_PID_CGROUP : 0;
+	union attr attr;
+
+	fill_attr(opener, member, leader < 0, &attr);
+	int fd = opener->request->kernel->open(&attr, place->pid, place->cpu, leader, flags);
+
+	if (fd != -EOPNOTSUPP || attr.fields.exclude_guest || attr.fields.exclude_host)
+		return fd;
+	/* Apple's cores cannot count guests and insist on being told; others refuse the bit. */
+	attr.fields.exclude_guest = 1;
+	fd = opener->request->kernel->open(&attr, place->pid, place->cpu, leader, flags);
+	return fd == -EINVAL && leader < 0 ? -EOPNOTSUPP : fd;
+}
+
+int open_member(const struct opener *opener, const struct member *member, int leader)
+{
+	struct sum *sum = sum_of(opener, member);
+	int fd = open_as_is(opener, member, leader);
+
+	if (fd != -EACCES || !has_flag(opener, TALLY_COUNT_NARROW) || sum->is_open ||
+	    member->encoding->view.levels_given || opener->place->cpu >= 0 ||
+	    happens_only_in_kernel(member->encoding))
+		return fd;
+	sum->is_narrowed = true;
+	fd = open_as_is(opener, member, leader);
+	sum->is_narrowed = fd >= 0;
+	sum->view.narrowed = fd >= 0 && !is_clock(member->encoding);
+	/* A PMU that cannot tell the levels apart says EINVAL, but what is lacking is privilege. */
+	return fd == -EINVAL && leader < 0 ? -EACCES : fd;
+}
