@@ -199,13 +199,22 @@ static int search(struct lookup *lookup, struct span text)
 	return PFM_NOT_FOUND;
 }
 
+/* Not strcspn(), whose first call takes two page faults. */
+static bool has_separator(struct span text)
+{
+	for (const char *next = text.start; next < span_end(text); next++)
+		if (*next <= ',' && memchr(", \t\n", *next, 4))
+			return true;
+	return false;
+}
+
 static int look_up(struct lookup *lookup, const char *string)
 {
 	struct tallypriv_pfm *pfm = lookup->pfm;
-	struct span text = { string, strcspn(string, ", \t\n") };
+	struct span text = span_of(string);
 	struct span prefix;
 
-	if (string[text.length])
+	if (has_separator(text))
 		return PFM_INVALID;
 	lookup->choice.tables = &pfm->tables;
 	lookup->choice.take_other = NULL;
