@@ -29,6 +29,23 @@ struct tree *fuzz_tree(void)
 	return &tree;
 }
 
+const char *fuzz_write_files(const struct fuzz_file *files, size_t count, const uint8_t *data,
+			     size_t size)
+{
+	for (size_t i = 0; i < count; i++) {
+		const uint8_t *bar = memchr(data, '|', size);
+		size_t length = bar ? (size_t)(bar - data) : size;
+
+		if (length)
+			tree_write_bytes(fuzz_tree(), files[i].name, data, length);
+		else
+			tree_write(fuzz_tree(), files[i].name, files[i].sound);
+		data += length + (bar != NULL);
+		size -= length + (bar != NULL);
+	}
+	return fuzz_tree()->root;
+}
+
 int fuzz_check_status(int status, const struct tally_error *err)
 {
 	FUZZ_CHECK(status <= 0);
@@ -86,6 +103,19 @@ static void use_catalog(struct tally_context *context, const struct tally_catalo
 		fuzz_use_events(context, catalog->entries[i]->name);
 }
 
+static void use_vendor_metrics(struct tally_context *context)
+{
+	struct tally_error err = TALLY_ERROR_INIT;
+	const struct tally_metrics *list;
+
+	if (fuzz_check_status(tally_metrics_list(context, TALLY_LIST_VENDOR_METRICS, &list, &err),
+			      &err))
+		return;
+	for (size_t i = 0; list->metrics[i]; i++)
+		read_string(list->metrics[i]->description);
+	tally_metrics_free(list);
+}
+
 void fuzz_use_context(const struct tally_context_options *options)
 {
 	unsigned int parts = TALLY_LIST_PMUS | TALLY_LIST_EVENTS | TALLY_LIST_TRACEPOINTS;
@@ -97,6 +127,9 @@ void fuzz_use_context(const struct tally_context_options *options)
 		return;
 	fuzz_use_events(context, "cycles:u,r1c2");
 	fuzz_use_events(context, "cpu/sample,event=1/,box/sample/");
+	fuzz_use_events(context, "sched:sched_switch");
+	if (options->packs)
+		use_vendor_metrics(context);
 	if (!fuzz_check_status(tally_catalog_list(context, parts, &catalog, &err), &err)) {
 		use_catalog(context, catalog);
 		tally_catalog_free(catalog);

@@ -27,6 +27,15 @@ char *fuzz_string(const uint8_t *data, size_t size);
 /* A temporary folder that lasts until the run ends. */
 struct tree *fuzz_tree(void);
 
+/* A file of a made-up machine, and what it holds unless the input says otherwise. */
+struct fuzz_file {
+	const char *name, *sound;
+};
+
+/* Each part of the input, up to a "|", replaces one file. Returns the folder that has them. */
+const char *fuzz_write_files(const struct fuzz_file *files, size_t count, const uint8_t *data,
+			     size_t size);
+
 /* Checks that a failure, if it is one, has its code and a message. Returns `status`. */
 int fuzz_check_status(int status, const struct tally_error *err);
 

@@ -6,13 +6,17 @@
 
 #define MAX_FILES 4
 
-/* In the seeds: 0, 1, 2 and 3. */
+/* In the seeds: the digits 0 to 7. */
 static const char *const layouts[][MAX_FILES + 1] = {
 	{ "arch/x86/mapfile.csv", "arch/x86/sample/a.json", "arch/x86/sample/b.json" },
 	{ "arch/arm64/mapfile.csv", "arch/arm64/arm/sample/a.json", "arch/arm64/common.json",
 	  "arch/arm64/maker/chip/sys/a.json" },
 	{ "mapfile.csv", "S/sample_core.json", "S/sample_uncore.json" },
 	{ "pmu/sample.json" },
+	{ "mapfile.csv", "S/sample_core.json", "S/sample_metrics.json", "LICENSE" },
+	{ "arch/powerpc/mapfile.csv", "arch/powerpc/sample/a.json", "Makefile" },
+	{ "arch/riscv/mapfile.csv", "arch/riscv/maker/sample/a.json", "arch/riscv/common.json" },
+	{ "arch/s390/mapfile.csv", "arch/s390/sample/a.json" },
 };
 
 static const struct files *project_data(void)
@@ -23,6 +27,22 @@ static const struct files *project_data(void)
 	if (!data.list.count)
 		FUZZ_CHECK(files_read_folder(&data, SOURCE_ROOT "/data", "", NULL) == 0);
 	return &data;
+}
+
+static void use_pack(const struct compiler *compiler, struct span pack)
+{
+	struct tally_context_options options = {
+		.size = sizeof(options),
+		.flags = TALLY_IGNORE_ENVIRONMENT,
+		.packs = tree_write_bytes(fuzz_tree(), "made.pack", pack.start, pack.length),
+	};
+	const struct cpu_recipe *const *cpus = list_items(&compiler->cpus);
+
+	/* One that is built in would bring all the metrics of the installed pack. */
+	if (!cpus[0] || !cpus[0]->is_new)
+		return;
+	options.cpu = cpus[0]->name;
+	fuzz_use_context(&options);
 }
 
 /* Whatever the importer writes, the library must accept. */
@@ -37,6 +57,7 @@ static void compile(struct arena *arena, struct source_data *source)
 		return;
 	FUZZ_CHECK(image_open(&image, pack.start, pack.length, NULL) == 0);
 	FUZZ_CHECK(image_check(&image, true, NULL) == 0);
+	use_pack(&compiler, pack);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -10,20 +10,32 @@ seed_pack = custom_target('seed-pack',
   ],
 )
 
+seed_archive = custom_target('seed-archive',
+  input: ['seeds/linux/x86/mapfile.csv', 'seeds/linux/x86/bonnell/events.json'],
+  output: 'seed.tar',
+  command: [
+    find_program('tar'), '-cf', '@OUTPUT@', '--format=pax', '--blocking-factor=1',
+    '-C', meson.current_source_dir() / 'seeds/linux', 'x86/mapfile.csv', 'x86/bonnell',
+  ],
+)
+
 fuzz_targets = {
   'event-text': {},
   'libpfm-text': {},
   'metrics': {},
+  'pfm2-text': {'dependencies': pfm2_dep},
   'pfm3-text': {'dependencies': pfm3_dep},
   'papi-text': {'dependencies': papi_dep},
   'registers': {},
   'report': {'dependencies': report_dep},
   'import': {'dependencies': import_dep},
+  'archive': {'dependencies': import_dep, 'seeds': seed_archive},
   'pack': {
     'seeds': seed_pack,
     'link_args': '-Wl,--wrap=pack_map,--wrap=pack_unmap,--wrap=image_check,--wrap=pmu_is_intact',
   },
   'sysfs': {},
+  'machine': {'dependencies': papi_dep},
 }
 
 fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
