@@ -5,10 +5,10 @@
 #include <regex.h>
 
 #include "base/number.h"
+#include "base/pattern.h"
 #include "catalog/cpu_id.h"
 
 #define ANY UINT64_MAX
-#define MAX_PATTERN 200
 #define MAX_RUNS 128
 
 static struct id_range any_id(const char *vendor)
@@ -103,15 +103,6 @@ static void spell(enum spelling spelling, unsigned int value, struct text *text)
 		text_printf(text, "IBM,%u", value);
 }
 
-/* The C library expands a counted repeat when it compiles one, so a few nested ones take ages. */
-static bool is_tame(struct span pattern)
-{
-	const char *brace = memchr(pattern.start, '{', pattern.length);
-
-	return pattern.length <= MAX_PATTERN && !memchr(pattern.start, '\\', pattern.length) &&
-	       (!brace || span_end(pattern) - brace == sizeof("{4}") - 1);
-}
-
 static struct runs matching(struct span pattern, enum spelling spelling, unsigned int largest)
 {
 	struct runs runs = { 0 };
@@ -119,7 +110,8 @@ static struct runs matching(struct span pattern, enum spelling spelling, unsigne
 	regex_t regex;
 
 	snprintf(buffer, sizeof(buffer), "^(%.*s)$", (int)pattern.length, pattern.start);
-	if (!is_tame(pattern) || regcomp(&regex, buffer, REG_EXTENDED | REG_NOSUB | REG_ICASE) != 0)
+	if (!pattern_is_tame(pattern) ||
+	    regcomp(&regex, buffer, REG_EXTENDED | REG_NOSUB | REG_ICASE) != 0)
 		return runs;
 	for (unsigned int value = 0; value <= largest; value++) {
 		struct text text = TEXT_IN(buffer);

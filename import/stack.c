@@ -73,6 +73,9 @@ int stack_write(struct arena *arena, const struct list *layers, struct span *pac
 	}
 	EACH(const struct image, image, layers)
 		left += image->size;
+	if (left > (size_t)MAX_PACK_MB << 20)
+		return fail(err, TALLY_ERR_USAGE, "the pack would be past the limit of %d MB",
+			    MAX_PACK_MB);
 	char *next = need(arena_array(arena, left, 1));
 
 	*pack = (struct span){ next, left };

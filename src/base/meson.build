@@ -7,6 +7,7 @@ base_sources = files(
   'job.c',
   'json.c',
   'number.c',
+  'pattern.c',
   'span.c',
   'suggest.c',
   'text.c',

@@ -5,6 +5,7 @@
 #include <regex.h>
 
 #include "base/number.h"
+#include "base/pattern.h"
 #include "event/parse.h"
 #include "host/sysfs.h"
 
@@ -46,7 +47,7 @@ static bool is_compatible(const struct host *host, const struct pmu *pmu, const 
 		return true;
 	if (host_read(host, identifier, sizeof(identifier), SYSFS_DEVICES "/%s/identifier",
 		      device) ||
-	    regcomp(&regex, compat, REG_EXTENDED) != 0)
+	    !pattern_is_tame(span_of(compat)) || regcomp(&regex, compat, REG_EXTENDED) != 0)
 		return false;
 	bool whole = regexec(&regex, identifier, 1, &match, 0) == 0 && match.rm_so == 0 &&
 		     identifier[match.rm_eo] == '\0';

@@ -44,7 +44,8 @@ static int find_online(struct places *places, struct tally_error *err)
 	int status = host_read(places->request->host, text, sizeof(text), SYSFS_CPUS "/online");
 	struct span list = span_of(text);
 
-	while (!status && number_next_range(&list, &first, &last) > 0 && last <= MAX_CPU)
+	while (!status && number_next_range(&list, &first, &last) > 0 && last <= MAX_CPU &&
+	       places->online.count <= MAX_CPU)
 		for (int cpu = (int)first; cpu <= (int)last; cpu++)
 			if (!add_place(places->arena, &places->online, (struct place){ -1, cpu }))
 				return fail_memory(err);

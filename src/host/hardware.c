@@ -41,6 +41,11 @@ static int first_number(const char *text, const char *key, const char *arm_key)
 	return leading_number(value.length ? value : field(text, arm_key));
 }
 
+static int megahertz(int64_t kilohertz)
+{
+	return kilohertz > 0 && kilohertz <= INT32_MAX ? (int)(kilohertz / 1000) : 0;
+}
+
 static void read_identity(const struct host *host, struct hardware *hardware)
 {
 	char text[2 * SYSFS_TEXT_SIZE];
@@ -56,9 +61,9 @@ static void read_identity(const struct host *host, struct hardware *hardware)
 	hardware->stepping = first_number(text, "stepping", "CPU revision");
 	hardware->max_mhz = hardware->min_mhz = first_number(text, "cpu MHz", "clock");
 	if (!host_read_number(host, &kilohertz, SYSFS_CPUS "/cpu0/cpufreq/cpuinfo_max_freq"))
-		hardware->max_mhz = hardware->min_mhz = (int)(kilohertz / 1000);
+		hardware->max_mhz = hardware->min_mhz = megahertz(kilohertz);
 	if (!host_read_number(host, &kilohertz, SYSFS_CPUS "/cpu0/cpufreq/cpuinfo_min_freq"))
-		hardware->min_mhz = (int)(kilohertz / 1000);
+		hardware->min_mhz = megahertz(kilohertz);
 }
 
 /* The length of the list in a file; at least 1. */

@@ -29,6 +29,8 @@ static int map_file(int fd, struct span *bytes, struct tally_error *err)
 		return fail(err, TALLY_ERR_FILE, "it is not a plain file");
 	if (status.st_size == 0)
 		return fail(err, TALLY_ERR_FILE, "it is empty");
+	if (status.st_size > (off_t)MAX_PACK_MB << 20)
+		return fail(err, TALLY_ERR_FILE, "it is past the limit of %d MB", MAX_PACK_MB);
 	const char *start = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
 
 	if (start == MAP_FAILED)

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#define MAX_PACK_MB 1024
+
 /* The error does not name the file. */
 int pack_map(const char *path, struct span *bytes, struct tally_error *err);
 void pack_unmap(struct span bytes);

@@ -34,7 +34,7 @@ static unsigned int count_cpus(const struct host *host, const char *which, struc
 	struct span list = span_of(buffer);
 
 	while (number_next_range(&list, &cpu, &last) > 0) {
-		for (; cpu <= last && cpu < MAX_CPUS; cpu++) {
+		for (; cpu <= last && count < MAX_CPUS; cpu++) {
 			count++;
 			if (!shape || !comes_first(host, cpu, "thread_siblings_list"))
 				continue;
