@@ -7,6 +7,7 @@
 #include "base/embed.h"
 #include "data/bundle.h"
 #include "import/compile.h"
+#include "import/output.h"
 #include "import/readers.h"
 #include "import/stack.h"
 
@@ -54,16 +55,42 @@ static int read_layers(struct cli *cli, const char *path, struct list *layers)
 	return TALLY_ERR_FILE;
 }
 
-static int import(struct cli *cli, const char *path, bool keeps_layers)
+static int write_pack(struct cli *cli, const char *path, const struct list *images,
+		      struct list *layers)
+{
+	struct span pack;
+
+	EACH(const struct image, image, images)
+		stack_push(&cli->arena, layers, image);
+	int status = stack_write(&cli->arena, layers, &pack, &cli->err);
+
+	return status ? status : file_replace(path, pack, &cli->err);
+}
+
+/* Under a lock, so that another import cannot come between the reading and the writing. */
+static int install(struct cli *cli, const char *path, const struct list *images,
+		   struct list *layers)
+{
+	int lock = file_lock(path, &cli->err);
+
+	if (lock < 0)
+		return lock;
+	int status = cli_flag(cli, "fresh") ? 0 : read_layers(cli, path, layers);
+
+	if (!status)
+		status = write_pack(cli, path, images, layers);
+	close(lock);
+	return status;
+}
+
+static int import(struct cli *cli, const char *path, bool is_users)
 {
 	struct files data = { &cli->arena };
 	struct list compilers = { 0 };
+	struct list images = { 0 };
 	struct list layers = { 0 };
-	struct span pack;
 
 	files_read_bundle(&data, (struct span){ bundle_start, EMBEDDED_SIZE(bundle) });
-	if (keeps_layers && read_layers(cli, path, &layers) != 0)
-		return cli_fail(cli);
 	EACH(const char, from, &cli->arguments) {
 		struct compiler *compiler = make(&cli->arena, struct compiler);
 		struct image *image = make(&cli->arena, struct image);
@@ -72,10 +99,9 @@ static int import(struct cli *cli, const char *path, bool keeps_layers)
 		if (compile_source(cli, from, compiler, image) != 0)
 			return cli_fail(cli);
 		append(&cli->arena, &compilers, compiler);
-		stack_push(&cli->arena, &layers, image);
+		append(&cli->arena, &images, image);
 	}
-	if (stack_write(&cli->arena, &layers, &pack, &cli->err) != 0 ||
-	    file_replace(path, pack, &cli->err) != 0)
+	if ((is_users ? install : write_pack)(cli, path, &images, &layers) != 0)
 		return cli_fail(cli);
 	import_report(cli, &compilers, &layers, path);
 	return EXIT_DONE;
@@ -94,7 +120,7 @@ static int run(struct cli *cli)
 	if (!stack_users_path(&users))
 		return cli_fail_usage(cli, "set HOME, or name the pack with -o",
 				      "there is no data folder to install the pack in");
-	return import(cli, buffer, !cli_flag(cli, "fresh"));
+	return import(cli, buffer, true);
 }
 
 static const struct command command = {

@@ -19,12 +19,16 @@ static int read_member(struct files *files, struct archive *archive, struct arch
 {
 	const char *name = archive_entry_pathname(entry);
 	size_t size = (size_t)archive_entry_size(entry);
+	uint64_t unpacked = (uint64_t)archive_filter_bytes(archive, 0) + size;
+	int status = files_visit(files, path, err);
 	char *text;
 
-	if (!name || archive_entry_filetype(entry) != AE_IFREG || !files->wanted(name))
-		return 0;
-	int status = files_reserve(files, name, size, &text, err);
-
+	/* What is passed over has to be unpacked too. */
+	if (unpacked >> 30 >= MAX_UNPACKED_GB)
+		return fail_limit(err, path, MAX_UNPACKED_GB, "GB unpacked");
+	if (status || !name || archive_entry_filetype(entry) != AE_IFREG || !files->wanted(name))
+		return status;
+	status = files_reserve(files, name, size, &text, err);
 	if (status)
 		return status;
 	if (archive_read_data(archive, text, size) != (ssize_t)size)

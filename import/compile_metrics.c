@@ -1,6 +1,7 @@
 /* The section of metrics: ours as they are written, and vendors' in the same form. */
 #include "catalog/image.h"
 #include "import/compile.h"
+#include "import/output.h"
 #include "import/vendor_metric.h"
 #include "metric/definition.h"
 

@@ -5,7 +5,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 bool path_ends_with(const char *path, const char *end)
 {
@@ -28,23 +27,34 @@ struct span path_name(struct span path)
 	return span_skip(path, path_folder(path).length);
 }
 
-static int fail_file(struct tally_error *err, const char *verb, const char *path, int number)
+int fail_file(struct tally_error *err, const char *verb, const char *path, int number)
 {
 	error_set(err, TALLY_ERR_FILE, "cannot %s %s", verb, path);
 	error_errno(err, number);
 	return TALLY_ERR_FILE;
 }
 
+int fail_limit(struct tally_error *err, const char *path, int limit, const char *unit)
+{
+	error_set(err, TALLY_ERR_FILE, "%s is past the limit of %d %s", path, limit, unit);
+	error_hint(err, "name a folder that holds only the event files");
+	return TALLY_ERR_FILE;
+}
+
+int files_visit(struct files *files, const char *source, struct tally_error *err)
+{
+	return ++files->entries > MAX_ENTRIES ? fail_limit(err, source, MAX_ENTRIES, "entries") : 0;
+}
+
 int files_reserve(struct files *files, const char *path, uint64_t size, char **text,
 		  struct tally_error *err)
 {
-	if (size > MAX_FILE_SIZE || files->size + size > MAX_FILES_SIZE) {
-		error_set(err, TALLY_ERR_FILE,
-			  "%s is past the limit of %d MB a file and %d MB in all", path,
-			  MAX_FILE_SIZE >> 20, MAX_FILES_SIZE >> 20);
-		error_hint(err, "name a folder that holds only the event files");
-		return TALLY_ERR_FILE;
-	}
+	if (size > MAX_FILE_SIZE)
+		return fail_limit(err, path, MAX_FILE_SIZE >> 20, "MB a file");
+	if (files->size + size > MAX_FILES_SIZE)
+		return fail_limit(err, path, MAX_FILES_SIZE >> 20, "MB for all files");
+	if (files->list.count == MAX_FILES)
+		return fail_limit(err, path, MAX_FILES, "event files");
 	files->size += size;
 	*text = need(arena_array(files->arena, size + 1, 1));
 	return 0;
@@ -123,7 +133,7 @@ int files_read_folder(struct files *files, const char *folder, const char *prefi
 	FTSENT *entry;
 	int status = 0;
 
-	while (!status && (entry = fts_read(walk))) {
+	while (!status && (entry = fts_read(walk)) && !(status = files_visit(files, folder, err))) {
 		const char *inside = entry->fts_path + strlen(folder);
 		char path[PATH_MAX];
 
@@ -153,54 +163,4 @@ void files_write_bundle(const struct files *files, FILE *out)
 {
 	EACH(const struct file, file, &files->list)
 		fprintf(out, "%s%c%s%c", file->path, '\0', file->text.start, '\0');
-}
-
-FILE *draft_start(struct draft *draft)
-{
-	draft->out = need(open_memstream(&draft->bytes, &draft->size));
-	return draft->out;
-}
-
-struct span draft_finish(struct arena *arena, struct draft *draft)
-{
-	if (fclose(draft->out) != 0)
-		need(NULL);
-	struct span bytes = { keep(arena, (struct span){ draft->bytes, draft->size }),
-			      draft->size };
-
-	free(draft->bytes);
-	return bytes;
-}
-
-/* A folder that cannot be made shows when the file is. */
-static void make_folders_above(char *path)
-{
-	for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-		*slash = '\0';
-		mkdir(path, 0777);
-		*slash = '/';
-	}
-}
-
-int file_replace(const char *path, struct span bytes, struct tally_error *err)
-{
-	char part[PATH_MAX + 32];
-	struct stat old;
-
-	if (stat(path, &old) == 0 && !S_ISREG(old.st_mode))
-		return fail(err, TALLY_ERR_FILE, "cannot write %s: it is not a plain file", path);
-	snprintf(part, sizeof(part), "%s.%d.part", path, getpid());
-	make_folders_above(part);
-	FILE *out = fopen(part, "wxe");
-
-	if (!out)
-		return fail_file(err, "write", path, errno);
-	bool written = fwrite(bytes.start, 1, bytes.length, out) == bytes.length &&
-		       fflush(out) == 0 && fsync(fileno(out)) == 0 && rename(part, path) == 0;
-	int status = written ? 0 : fail_file(err, "write", path, errno);
-
-	fclose(out);
-	if (!written)
-		unlink(part);
-	return status;
 }

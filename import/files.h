@@ -9,6 +9,11 @@
 
 #define MAX_FILE_SIZE (64 << 20)
 #define MAX_FILES_SIZE (1024 << 20)
+#define MAX_FILES 20000
+
+/* With all that is not wanted. Linux's source has 90,000 entries and 1.5 GB. */
+#define MAX_ENTRIES 500000
+#define MAX_UNPACKED_GB 32
 
 struct file {
 	const char *path;
@@ -21,6 +26,7 @@ struct files {
 	bool (*wanted)(const char *path);
 	struct list list; /* struct file, by path */
 	size_t size;
+	size_t entries; /* wanted or not */
 };
 
 /* A path is `prefix` and what follows `folder`, which may be a file. Hidden ones are passed over.
@@ -35,6 +41,9 @@ int files_read_archive(struct files *files, const char *path, void (*progress)(d
 /* A bundle is each file's path and text, terminated, one after the other. */
 void files_read_bundle(struct files *files, struct span bundle);
 void files_write_bundle(const struct files *files, FILE *out);
+
+/* For the readers: counts one more entry of the folder or archive `source`. */
+int files_visit(struct files *files, const char *source, struct tally_error *err);
 
 /* For the readers: makes room for a file, which the caller fills and then adds. */
 int files_reserve(struct files *files, const char *path, uint64_t size, char **text,
@@ -58,16 +67,10 @@ bool path_ends_with(const char *path, const char *end);
 struct span path_folder(struct span path); /* with its last slash; empty if there is none */
 struct span path_name(struct span path);   /* the last part, less any slash after it */
 
-/* A file that is written in memory first. */
-struct draft {
-	FILE *out;
-	char *bytes;
-	size_t size;
-};
-FILE *draft_start(struct draft *draft);
-struct span draft_finish(struct arena *arena, struct draft *draft);
+/* "PATH is past the limit of LIMIT UNIT". */
+int fail_limit(struct tally_error *err, const char *path, int limit, const char *unit);
 
-/* Replaces a file whole or not at all, and makes the folders above it. */
-int file_replace(const char *path, struct span bytes, struct tally_error *err);
+/* "cannot VERB PATH: ...", for the errno `number`. */
+int fail_file(struct tally_error *err, const char *verb, const char *path, int number);
 
 #endif

@@ -1,5 +1,10 @@
 #include "import/json.h"
 
+/* json-c takes most of a kilobyte for each object, however short its text. */
+#define MAX_OBJECTS 100000
+#define MAX_VALUES 2000000
+#define MAX_DEPTH 32
+
 static int fail_json(const struct file *file, size_t offset, const char *reason,
 		     struct tally_error *err)
 {
@@ -16,9 +21,27 @@ static int fail_json(const struct file *file, size_t offset, const char *reason,
 	return TALLY_ERR_FILE;
 }
 
+/* Marks within strings are counted too, which real files leave room for. */
+static int check_size(const struct file *file, struct tally_error *err)
+{
+	size_t objects = 0;
+	size_t values = 0;
+
+	for (size_t i = 0; i < file->text.length; i++) {
+		objects += file->text.start[i] == '{' || file->text.start[i] == '[';
+		values += file->text.start[i] == ',';
+	}
+	if (objects > MAX_OBJECTS)
+		return fail_limit(err, file->path, MAX_OBJECTS, "objects and lists");
+	return values > MAX_VALUES ? fail_limit(err, file->path, MAX_VALUES, "values") : 0;
+}
+
 int json_read(const struct file *file, struct json_object **root, struct tally_error *err)
 {
-	struct json_tokener *tokener = need(json_tokener_new());
+	*root = NULL;
+	if (check_size(file, err))
+		return TALLY_ERR_FILE;
+	struct json_tokener *tokener = need(json_tokener_new_ex(MAX_DEPTH));
 
 	/* The terminator tells the parser that nothing more is coming. */
 	*root = json_tokener_parse_ex(tokener, file->text.start, (int)file->text.length + 1);
@@ -26,6 +49,8 @@ int json_read(const struct file *file, struct json_object **root, struct tally_e
 	size_t end = json_tokener_get_parse_end(tokener);
 
 	json_tokener_free(tokener);
+	if (error == json_tokener_error_depth)
+		return fail_limit(err, file->path, MAX_DEPTH, "levels of nesting");
 	if (error != json_tokener_success)
 		return fail_json(file, end, json_tokener_error_desc(error), err);
 	if (end >= file->text.length)

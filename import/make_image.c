@@ -11,6 +11,7 @@
 
 #include "catalog/image.h"
 #include "import/compile.h"
+#include "import/output.h"
 #include "import/readers.h"
 #include "import/tables.h"
 

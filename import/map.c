@@ -9,9 +9,7 @@ struct map_slot {
 
 static struct map_slot *find(const struct map *map, struct span key)
 {
-	uint64_t hash = checksum_of(key.start, key.length) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
-
-	for (;; hash++) {
+	for (uint32_t hash = hash_of(key.start, key.length);; hash++) {
 		struct map_slot *slot = &map->slots[hash & (map->size - 1)];
 
 		if (!slot->key.start || (slot->key.length == key.length &&

@@ -20,6 +20,7 @@ compiler_sources = files(
   'lines.c',
   'map.c',
   'memory.c',
+  'output.c',
   'rule_terms.c',
   'source.c',
   'stack.c',

@@ -2,6 +2,7 @@
  * Intel's own metric files. Their formulas use aliases, and spell events and constants in their
  * own way. What is not understood is passed on, and is then the reason why the metric is refused.
  */
+#include "import/output.h"
 #include "import/vendor_metric.h"
 
 struct translation {

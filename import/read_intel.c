@@ -210,14 +210,16 @@ int intel_read(const struct files *files, struct source_data *source, struct tal
 	const struct file *mapfile = files_topmost(files, "mapfile.csv");
 	struct reader reader = { files, source };
 	struct list rows = { 0 };
-	int status = 0;
 
 	if (!mapfile)
 		return 0;
 	source->name = "Intel's perfmon repository";
 	source->licence = files_topmost_text(files, "LICENSE");
 	reader.folder = keep(source->arena, path_folder(span_of(mapfile->path)));
-	mapfile_read(source->arena, mapfile, &rows);
+	int status = mapfile_read(source->arena, mapfile, &rows, err);
+
+	if (status)
+		return status;
 	group_rows(&reader, &rows);
 	EACH(const struct variant, variant, &reader.variants)
 		if (!status && variant->ids.count)

@@ -148,10 +148,9 @@ static int read_architecture(struct reader *reader, const struct file *mapfile,
 			     struct tally_error *err)
 {
 	struct list rows = { 0 };
-	int status = 0;
+	int status = mapfile_read(reader->source->arena, mapfile, &rows, err);
 
 	reader->standard = need(json_object_new_object());
-	mapfile_read(reader->source->arena, mapfile, &rows);
 	EACH(const struct file, file, &reader->files->list)
 		if (!status && is_json_in(file, reader->folder))
 			status = read_standard(reader, file, err);

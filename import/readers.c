@@ -8,6 +8,7 @@
 #include "base/text.h"
 
 #define LINUX_EVENTS "tools/perf/pmu-events"
+#define MAX_MAP_ROWS 4096
 
 static bool is_wanted(const char *path)
 {
@@ -22,7 +23,8 @@ static bool is_wanted(const char *path)
 	       (span_is(name, "Makefile") && strchr(path, '/') == strrchr(path, '/'));
 }
 
-void mapfile_read(struct arena *arena, const struct file *file, struct list *rows)
+int mapfile_read(struct arena *arena, const struct file *file, struct list *rows,
+		 struct tally_error *err)
 {
 	struct line line = { .file = file };
 
@@ -35,11 +37,14 @@ void mapfile_read(struct arena *arena, const struct file *file, struct list *row
 			columns[i] = keep(arena, span_trim(column));
 		if (!columns[2][0] || span_is(span_of(columns[2]), "Filename"))
 			continue;
+		if (rows->count == MAX_MAP_ROWS)
+			return fail_limit(err, file->path, MAX_MAP_ROWS, "rows");
 		struct map_row *row = make(arena, struct map_row);
 
 		*row = (struct map_row){ columns[0], columns[2], columns[3], columns[6] };
 		append(arena, rows, row);
 	}
+	return 0;
 }
 
 static int by_unit_name(const void *a, const void *b)

@@ -23,6 +23,7 @@ struct map_row {
 };
 
 /* Appends the file's rows, but for its title. */
-void mapfile_read(struct arena *arena, const struct file *file, struct list *rows);
+int mapfile_read(struct arena *arena, const struct file *file, struct list *rows,
+		 struct tally_error *err);
 
 #endif

@@ -7,6 +7,7 @@
 
 /* The unit of a model that has one kind of core. */
 #define CORE_UNIT "core"
+#define MAX_UNITS 256
 
 /* One event. No string is NULL. */
 struct fact {

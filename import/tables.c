@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "import/ids.h"
 #include "import/map.h"
+#include "import/output.h"
 
 #define FIXED_WORD "fixed"
 #define HEADING "# Facts from %s, by `make data`.\n"

@@ -324,9 +324,15 @@ void vendor_event_add(struct source_data *source, struct model *model, struct ve
 			    "%s", name.start);
 		return;
 	}
-	struct unit *unit =
-		model_unit(arena, model,
-			   unit_text.length ? vendor_unit_name(arena, unit_text) : event.core_unit);
+	const char *unit_name =
+		unit_text.length ? vendor_unit_name(arena, unit_text) : event.core_unit;
+
+	if (model->units.count >= MAX_UNITS && !model_find_unit(model, span_of(unit_name))) {
+		source_omit(source, "events past the limit of 256 kinds of PMU in a model", "%s",
+			    name.start);
+		return;
+	}
+	struct unit *unit = model_unit(arena, model, unit_name);
 	bool is_core = strcmp(unit->name, CORE_UNIT) == 0 || strncmp(unit->name, "cpu_", 4) == 0;
 
 	*fact = NO_FACT;

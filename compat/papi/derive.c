@@ -5,54 +5,9 @@
 #include "base/number.h"
 #include "library.h"
 
-#define MAX_DEPTH 64
-#define TOO_LONG "the formula is too long or too deep"
-
 static bool is_operator(struct span token)
 {
 	return token.length == 1 && strchr("+-*/", token.start[0]);
-}
-
-static int precedence(char symbol)
-{
-	return symbol == '(' ? 0 : symbol == '+' || symbol == '-' ? 1 : 2;
-}
-
-const char *postfix_from_infix(struct span infix, struct text *postfix)
-{
-	char pending[MAX_DEPTH];
-	size_t depth = 0;
-	bool wants_operand = true;
-
-	while ((infix = span_trim(infix)).length) {
-		char symbol = infix.start[0];
-		bool is_operand = !strchr("+-*/()", symbol);
-		size_t length = 1;
-
-		if (wants_operand != (is_operand || symbol == '('))
-			return "the formula has an operand or an operator too many";
-		wants_operand = !is_operand && symbol != ')';
-		while (is_operand && length < infix.length &&
-		       !strchr("+-*/() \t", infix.start[length]))
-			length++;
-		while (!is_operand && symbol != '(' && depth &&
-		       precedence(pending[depth - 1]) >= (symbol == ')' ? 1 : precedence(symbol)))
-			text_printf(postfix, "%c|", pending[--depth]);
-		if (is_operand)
-			text_printf(postfix, "%.*s|", (int)length, infix.start);
-		else if (symbol == ')' && !depth--)
-			return "the formula closes a bracket that it has not opened";
-		else if (symbol != ')' && depth == MAX_DEPTH)
-			return TOO_LONG;
-		else if (symbol != ')')
-			pending[depth++] = symbol;
-		infix = span_skip(infix, length);
-	}
-	while (depth && pending[depth - 1] != '(')
-		text_printf(postfix, "%c|", pending[--depth]);
-	if (postfix->overflowed)
-		return TOO_LONG;
-	return depth ? "the formula leaves a bracket open" : NULL;
 }
 
 static bool next_token(struct span *rest, struct span *token)
@@ -123,7 +78,7 @@ static const char *flatten(struct draft *draft, struct span postfix,
 			fault = "a formula has only N0, N1 and so on, numbers, #, and + - * /";
 		}
 	}
-	return fault ? fault : draft->postfix.overflowed ? TOO_LONG : NULL;
+	return fault ? fault : draft->postfix.overflowed ? FORMULA_TOO_LONG : NULL;
 }
 
 static const char *operand_text(struct span token, struct arena *arena)
@@ -136,15 +91,15 @@ static const char *operand_text(struct span token, struct arena *arena)
 
 static const char *compile(struct span postfix, struct arena *arena, struct tally_formula **formula)
 {
-	const char *stack[MAX_DEPTH] = { NULL };
+	const char *stack[MAX_FORMULA_DEPTH] = { NULL };
 	size_t depth = 0;
 	struct span token;
 
 	while (next_token(&postfix, &token)) {
 		if (is_operator(token) && depth < 2)
 			return "the formula has an operator too many";
-		if (!is_operator(token) && depth == MAX_DEPTH)
-			return TOO_LONG;
+		if (!is_operator(token) && depth == MAX_FORMULA_DEPTH)
+			return FORMULA_TOO_LONG;
 		depth -= is_operator(token) ? 2 : 0;
 		stack[depth] = is_operator(token) ? arena_printf(arena, "(%s %c %s)", stack[depth],
 								 token.start[0], stack[depth + 1])
@@ -154,7 +109,7 @@ static const char *compile(struct span postfix, struct arena *arena, struct tall
 	}
 	if (depth != 1)
 		return "the formula is empty, or lacks an operator";
-	return tally_formula_parse(stack[0], formula, NULL) ? TOO_LONG : NULL;
+	return tally_formula_parse(stack[0], formula, NULL) ? FORMULA_TOO_LONG : NULL;
 }
 
 static double count_of(const char *name, void *counts)

@@ -88,7 +88,7 @@ void error_keep(int error, const char *cause, const char *hint)
 
 	last_error = error;
 	write_cause(cause, hint);
-	if (cause && getenv("PAPI_VERBOSE"))
+	if (cause && secure_getenv("PAPI_VERBOSE"))
 		PAPI_perror("PAPI");
 	errno = saved;
 }
@@ -98,7 +98,7 @@ void error_keep_unknown(const char *name)
 	last_error = PAPI_ENOEVNT;
 	COPY(last_cause, name);
 	cause_is_name = true;
-	if (getenv("PAPI_VERBOSE"))
+	if (secure_getenv("PAPI_VERBOSE"))
 		PAPI_perror("PAPI");
 }
 

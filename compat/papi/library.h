@@ -193,7 +193,10 @@ void definition_describe(int code, const struct definition *definition, PAPI_eve
 int definitions_load(const char *path, bool is_users);
 void definitions_read(const char *path, struct span text, bool is_users);
 
-/* derive.c. These return NULL, or what is wrong. */
+#define MAX_FORMULA_DEPTH 64
+#define FORMULA_TOO_LONG "the formula is too long or too deep"
+
+/* infix.c and derive.c. These return NULL, or what is wrong. */
 const char *postfix_from_infix(struct span infix, struct text *postfix);
 
 /* `postfix` is over `operands`, which may be derived themselves. */

@@ -1,6 +1,7 @@
 /* Native events: a code for each spelling, in the order of first use, and tally's text for it. */
 #include <linux/perf_event.h>
 
+#include "base/checksum.h"
 #include "library.h"
 
 #define FIRST_TABLE_SIZE 16
@@ -8,11 +9,7 @@
 
 static struct native **place_of(const char *name, bool is_term)
 {
-	uint32_t hash = 2166136261U;
-
-	for (const char *next = name; *next; next++)
-		hash = (hash ^ (unsigned char)*next) * 16777619U;
-	for (hash ^= hash >> 15;; hash++) {
+	for (uint32_t hash = hash_of(name, strlen(name));; hash++) {
 		struct native **place = &library->by_name[hash & (library->by_name_size - 1)];
 
 		if (!*place || ((*place)->is_term == is_term && strcmp((*place)->name, name) == 0))

@@ -11,10 +11,11 @@
 
 #define SEPARATORS ",;\t"
 #define MAX_COMPLAINTS 20
+#define MAX_DEFINITIONS 2000 /* for one CPU; each keeps its memory even when it is replaced */
 
 struct reader {
 	const char *path;
-	size_t line, complaints;
+	size_t line, complaints, definitions;
 	bool is_users;
 	bool applies;	    /* the section is for this CPU, or there is none */
 	bool is_in_heading; /* the last line named a CPU */
@@ -211,7 +212,7 @@ static void read_line(struct reader *reader, struct span line)
 		read_heading(reader, next_field(&line));
 	else if (!span_is(keyword, "PRESET") && !span_is(keyword, "EVENT"))
 		fault = "a line starts with CPU, PRESET, EVENT or #, and has commas between its fields";
-	else if (reader->applies)
+	else if (reader->applies && ++reader->definitions <= MAX_DEFINITIONS)
 		fault = read_definition(reader, line, &keyword);
 	reader->is_in_heading = is_heading;
 	if (fault)
@@ -224,10 +225,17 @@ void definitions_read(const char *path, struct span text, bool is_users)
 	char line_end = memchr(text.start, '\n', text.length) ? '\n' : '\r';
 	struct span line;
 
-	while (span_split(&text, line_end, &line)) {
+	while (reader.definitions <= MAX_DEFINITIONS && span_split(&text, line_end, &line)) {
 		reader.line++;
 		read_line(&reader, line);
 	}
+	if (reader.complaints > MAX_COMPLAINTS)
+		fprintf(stderr, "PAPI: %s: left out %zu more lines\n", path,
+			reader.complaints - MAX_COMPLAINTS);
+	if (reader.definitions > MAX_DEFINITIONS)
+		fprintf(stderr,
+			"PAPI: %s:%zu: left out the rest: it is past the limit of %d definitions for one CPU\n",
+			path, reader.line, MAX_DEFINITIONS);
 }
 
 int definitions_load(const char *path, bool is_users)

@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-#define FOLDER "papi_hl_output"
-
 /* Of the names between two commas, the first that can be counted is taken. */
 #define DEFAULT_EVENTS                                                                             \
 	"perf::TASK-CLOCK,PAPI_TOT_INS,PAPI_TOT_CYC,PAPI_FP_INS|PAPI_VEC_DP|PAPI_VEC_SP,PAPI_FP_OPS|PAPI_DP_OPS|PAPI_SP_OPS"
@@ -14,7 +12,7 @@ static int failure;
 
 static bool is_set(const char *variable)
 {
-	const char *value = getenv(variable);
+	const char *value = secure_getenv(variable);
 
 	return value && strcmp(value, "1") == 0;
 }
@@ -87,19 +85,6 @@ static int choose_columns(struct regions *regions, const char *given, bool multi
 			   &(struct settings){ .domain = library->domains[CORE], .cpu = -1 });
 }
 
-/* Now, since the program may change its folder. */
-static const char *choose_folder(void)
-{
-	const char *given = secure_getenv("PAPI_OUTPUT_DIRECTORY");
-	char here[PATH_MAX];
-
-	if (given && given[0] == '/')
-		return arena_printf(&library->arena, "%s/" FOLDER, given);
-	return arena_printf(&library->arena, "%s/%s%s" FOLDER,
-			    getcwd(here, sizeof(here)) ? here : ".", given ? given : "",
-			    given ? "/" : "");
-}
-
 static int set_up(struct regions **result)
 {
 	const char *given = secure_getenv("PAPI_EVENTS");
@@ -125,7 +110,7 @@ static int set_up(struct regions **result)
 					       .keeps_calls_apart = true };
 	regions->library = library;
 	regions->hardware = hardware_info();
-	regions->folder = choose_folder();
+	regions->folder = folder_choose();
 	regions->first_cycles = PAPI_get_real_cyc();
 	regions->first_ns = PAPI_get_real_nsec();
 	library->is_pinned = true;

@@ -23,6 +23,11 @@ struct regions {
 	long long first_cycles, first_ns; /* for the rate between the two */
 };
 
+/* folder.c. The first returns NULL if memory runs out, and the second 0 or an errno. */
+const char *folder_choose(void);
+int folder_publish(const char *folder, bool (*writer)(const void *data, FILE *out),
+		   const void *data);
+
 /* report.c */
 void regions_report(const struct regions *regions);
 

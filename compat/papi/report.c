@@ -1,12 +1,7 @@
 /* The report of the high-level calls, in PAPI's layout, where every value is a string. */
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <time.h>
 
-#include "base/job.h"
+#include "base/json.h"
 #include "region/results.h"
 #include "regions.h"
 
@@ -181,44 +176,6 @@ static bool write_report(const void *data, FILE *out)
 	return is_whole;
 }
 
-static struct timespec loaded;
-
-static __attribute__((constructor)) void note_time(void)
-{
-	clock_gettime(CLOCK_REALTIME, &loaded);
-}
-
-static bool is_before(struct timespec a, struct timespec b)
-{
-	return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
-}
-
-/*
- * An earlier run's folder gets the time of its last change added to its name. One that has changed
- * since this process began is taken for this run's, which another rank or a child has made.
- */
-static void set_aside(const char *folder)
-{
-	int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	char name[PATH_MAX + 64];
-	char stamp[32];
-	struct stat old;
-	struct tm time;
-
-	if (fd < 0)
-		return;
-	/* With it held, the name still leads to what was opened, or else to this run's folder. */
-	flock(fd, LOCK_EX);
-	if (stat(folder, &old) == 0 && is_before(old.st_mtim, loaded)) {
-		strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S", localtime_r(&old.st_mtime, &time));
-		snprintf(name, sizeof(name), "%s-%s", folder, stamp);
-		for (int i = 1;
-		     rename(folder, name) != 0 && (errno == ENOTEMPTY || errno == EEXIST); i++)
-			snprintf(name, sizeof(name), "%s-%s-%d", folder, stamp, i);
-	}
-	close(fd);
-}
-
 static void tell_notes(const struct recorder *recorder)
 {
 	for (size_t i = 0; i < recorder->threads.count; i++) {
@@ -240,23 +197,15 @@ void regions_report(const struct regions *regions)
 	double nanoseconds = (double)(PAPI_get_real_nsec() - regions->first_ns);
 	struct writer writer = { .regions = regions,
 				 .cycles_per_ns = nanoseconds > 0 ? cycles / nanoseconds : 0 };
-	int rank = job_identify().rank;
-	struct timespec times[2] = { { .tv_nsec = UTIME_OMIT } };
-	char stem[32];
 
 	tell_notes(&regions->recorder);
-	set_aside(regions->folder);
-	snprintf(stem, sizeof(stem), "rank_%06d", rank == NO_RANK ? getpid() % 1000000 : rank);
-	int failure = tallypriv_file_publish(regions->folder, stem, write_report, &writer);
+	int failure = folder_publish(regions->folder, write_report, &writer);
 
-	/* The kernel's own stamp can lag by milliseconds, and so seem older than this run. */
-	clock_gettime(CLOCK_REALTIME, &times[1]);
-	utimensat(AT_FDCWD, regions->folder, times, 0);
 	if (failure)
 		fprintf(stderr,
 			"PAPI-HL: cannot write to %s: %s; the report goes to standard output\n",
 			regions->folder, strerror(failure));
-	if (failure || getenv("PAPI_REPORT")) {
+	if (failure || secure_getenv("PAPI_REPORT")) {
 		fputs("\n\nPAPI-HL Output:\n", stdout);
 		write_report(&writer, stdout);
 	}

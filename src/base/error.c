@@ -40,6 +40,19 @@ void error_hint(struct tally_error *err, const char *format, ...)
 	va_end(args);
 }
 
+void error_append(struct tally_error *err, const char *format, ...)
+{
+	va_list args;
+
+	if (!is_writable(err))
+		return;
+	size_t used = strlen(err->message);
+
+	va_start(args, format);
+	vsnprintf(err->message + used, sizeof(err->message) - used, format, args);
+	va_end(args);
+}
+
 void error_place(struct tally_error *err, size_t offset, size_t length)
 {
 	if (!is_writable(err))
@@ -54,10 +67,7 @@ void error_errno(struct tally_error *err, int number)
 
 	if (!is_writable(err))
 		return;
-	size_t used = strlen(err->message);
-
-	snprintf(err->message + used, sizeof(err->message) - used, ": %s",
-		 strerror_r(number, buffer, sizeof(buffer)));
+	error_append(err, ": %s", strerror_r(number, buffer, sizeof(buffer)));
 	err->system_error = number;
 }
 

@@ -16,6 +16,7 @@ PRINTF_LIKE(3, 4) void error_set(struct tally_error *err, int code, const char *
 
 /* These add to the error that was set last. */
 PRINTF_LIKE(2, 3) void error_hint(struct tally_error *err, const char *format, ...);
+PRINTF_LIKE(2, 3) void error_append(struct tally_error *err, const char *format, ...);
 void error_place(struct tally_error *err, size_t offset, size_t length);
 void error_errno(struct tally_error *err, int number); /* appends ": <its text>" */
 

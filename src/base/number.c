@@ -66,3 +66,14 @@ int number_next_range(struct span *list, uint64_t *first, uint64_t *last)
 		return -1;
 	return *first <= *last ? 1 : -1;
 }
+
+int number_count_cpus(struct span list)
+{
+	uint64_t count = 0;
+	uint64_t first;
+	uint64_t last;
+
+	while (number_next_range(&list, &first, &last) > 0 && last < MAX_CPUS)
+		count += last - first + 1;
+	return count < MAX_CPUS ? (int)count : MAX_CPUS;
+}

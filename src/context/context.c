@@ -39,7 +39,7 @@ static int set_root(struct tally_context *context, const char *root, struct tall
 		return fail_memory(err);
 	error_set(err, TALLY_ERR_FILE, "cannot use %s as the sysroot", root);
 	if (status)
-		error_errno(err, -status);
+		host_explain(err, status);
 	error_hint(err, "TALLY_SYSROOT names a folder that holds a machine's proc/ and sys/");
 	return TALLY_ERR_FILE;
 }

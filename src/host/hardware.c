@@ -10,20 +10,6 @@
 #endif
 
 #define SYSFS_NODES "/sys/devices/system/node"
-#define MAX_CPUS 65536
-
-/* The value on the first line of the form "key : value". */
-static struct span field(const char *text, const char *key)
-{
-	struct span rest = span_of(text);
-	struct span line;
-	struct span name;
-
-	while (span_split(&rest, '\n', &line))
-		if (span_split(&line, ':', &name) && line.start && span_is(span_trim(name), key))
-			return span_trim(line);
-	return span_of("");
-}
 
 /* Up to the first character that is no digit, as in "1995.312" or "32K". */
 static int leading_number(struct span text)
@@ -36,9 +22,9 @@ static int leading_number(struct span text)
 
 static int first_number(const char *text, const char *key, const char *arm_key)
 {
-	struct span value = field(text, key);
+	struct span value = cpuinfo_value(text, key);
 
-	return leading_number(value.length ? value : field(text, arm_key));
+	return leading_number(value.length ? value : cpuinfo_value(text, arm_key));
 }
 
 static int megahertz(int64_t kilohertz)
@@ -52,10 +38,11 @@ static void read_identity(const struct host *host, struct hardware *hardware)
 	int64_t kilohertz;
 
 	host_read(host, text, sizeof(text), "/proc/cpuinfo");
-	span_copy(field(text, "vendor_id"), hardware->vendor, sizeof(hardware->vendor));
-	span_copy(field(text, "model name"), hardware->model_name, sizeof(hardware->model_name));
-	hardware->implementer = leading_number(field(text, "CPU implementer"));
-	hardware->variant = leading_number(field(text, "CPU variant"));
+	span_copy(cpuinfo_value(text, "vendor_id"), hardware->vendor, sizeof(hardware->vendor));
+	span_copy(cpuinfo_value(text, "model name"), hardware->model_name,
+		  sizeof(hardware->model_name));
+	hardware->implementer = leading_number(cpuinfo_value(text, "CPU implementer"));
+	hardware->variant = leading_number(cpuinfo_value(text, "CPU variant"));
 	hardware->family = first_number(text, "cpu family", "CPU architecture");
 	hardware->model = first_number(text, "model", "CPU part");
 	hardware->stepping = first_number(text, "stepping", "CPU revision");
@@ -70,14 +57,11 @@ static void read_identity(const struct host *host, struct hardware *hardware)
 static int count_listed(const struct host *host, const char *path)
 {
 	char text[SYSFS_TEXT_SIZE];
-	uint64_t count = 0;
-	uint64_t first;
-	uint64_t last;
-	struct span list = span_of(host_read(host, text, sizeof(text), "%s", path) ? "" : text);
+	int count = host_read(host, text, sizeof(text), "%s", path)
+			    ? 0
+			    : number_count_cpus(span_of(text));
 
-	while (number_next_range(&list, &first, &last) > 0 && last < MAX_CPUS)
-		count += last - first + 1;
-	return count ? (int)count : 1;
+	return count ? count : 1;
 }
 
 static void read_shape(const struct host *host, struct hardware *hardware)

@@ -81,6 +81,16 @@ int host_read_number(const struct host *host, int64_t *value, const char *path, 
 	return 0;
 }
 
+void host_explain(struct tally_error *err, int status)
+{
+	if (status == -E2BIG)
+		error_append(err, ": it is past the limit of %d names", MAX_COPIED_NAMES);
+	else if (status == -EFBIG)
+		error_append(err, ": it is longer than any that Linux writes");
+	else
+		error_errno(err, -status);
+}
+
 static int compare_naturally(const void *a, const void *b)
 {
 	return strverscmp(*(const char *const *)a, *(const char *const *)b);
@@ -104,10 +114,14 @@ int host_list(const struct host *host, struct arena *arena, struct list *names, 
 		close(fd);
 		return -ENOMEM;
 	}
-	for (const struct dirent *file; !status && (file = readdir(folder));)
-		if (file->d_name[0] != '.' &&
-		    !list_push(arena, names, arena_string(arena, span_of(file->d_name))))
+	for (const struct dirent *file; !status && (file = readdir(folder));) {
+		if (file->d_name[0] == '.')
+			continue;
+		if (host_is_copy(host) && names->count - first == MAX_COPIED_NAMES)
+			status = -E2BIG;
+		else if (!list_push(arena, names, arena_string(arena, span_of(file->d_name))))
 			status = -ENOMEM;
+	}
 	closedir(folder);
 	if (status)
 		list_truncate(names, first);

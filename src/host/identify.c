@@ -47,8 +47,7 @@ bool host_identify_cpu(const struct host *host, uint64_t cpu, struct cpu_id *id)
 	return true;
 }
 
-/* The value on the first "key : value" line, or an empty span. */
-static struct span cpuinfo_value(const char *cpuinfo, const char *key)
+struct span cpuinfo_value(const char *cpuinfo, const char *key)
 {
 	struct span rest = span_of(cpuinfo);
 	struct span line;

@@ -9,4 +9,5 @@ library_sources += files(
   'sysfs.c',
   'tlb.c',
   'tracefs.c',
+  'tsc.c',
 )

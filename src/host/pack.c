@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -85,12 +86,15 @@ bool pack_find_users(struct text *path)
 	return pack_name_users(path) && exists(path);
 }
 
-/* Beside the library first, so that a moved or unpacked installation finds its own pack. */
+/*
+ * Beside the library first, so that a moved or unpacked installation finds its own pack. Not in a
+ * set-uid program: linked statically, the library's name is argv[0], which the caller chooses.
+ */
 bool pack_find_installed(struct text *path)
 {
 	Dl_info library;
-	const char *slash =
-		dladdr(installed_name, &library) ? strrchr(library.dli_fname, '/') : NULL;
+	bool has_name = !getauxval(AT_SECURE) && dladdr(installed_name, &library);
+	const char *slash = has_name ? strrchr(library.dli_fname, '/') : NULL;
 	/* From lib, and from a folder such as lib/x86_64-linux-gnu. */
 	static const char *const ways_up[] = { "..", "../.." };
 

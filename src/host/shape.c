@@ -1,12 +1,9 @@
 #include "host/shape.h"
 
 #include <errno.h>
-#include <time.h>
 
 #include "base/number.h"
 #include "host/machine.h"
-
-#define MAX_CPUS 65536
 
 /* Whether the CPU is the first of those that a file of its topology lists. */
 static bool comes_first(const struct host *host, uint64_t cpu, const char *file)
@@ -22,36 +19,33 @@ static bool comes_first(const struct host *host, uint64_t cpu, const char *file)
 	return number_next_range(&list, &first, &last) > 0 && first == cpu;
 }
 
-/* With a `shape`, also counts what these CPUs belong to. */
-static unsigned int count_cpus(const struct host *host, const char *which, struct shape *shape)
+static void count_online(const struct host *host, struct span list, struct shape *shape)
 {
-	char buffer[SYSFS_TEXT_SIZE];
-	unsigned int count = 0;
 	uint64_t cpu;
 	uint64_t last;
 
-	host_read(host, buffer, sizeof(buffer), SYSFS_CPUS "/%s", which);
-	struct span list = span_of(buffer);
-
-	while (number_next_range(&list, &cpu, &last) > 0) {
-		for (; cpu <= last && count < MAX_CPUS; cpu++) {
-			count++;
-			if (!shape || !comes_first(host, cpu, "thread_siblings_list"))
+	while (number_next_range(&list, &cpu, &last) > 0 && last < MAX_CPUS) {
+		for (; cpu <= last && shape->cpus_online < MAX_CPUS; cpu++) {
+			shape->cpus_online++;
+			if (!comes_first(host, cpu, "thread_siblings_list"))
 				continue;
 			shape->cores++;
 			shape->dies += comes_first(host, cpu, "die_cpus_list");
 			shape->packages += comes_first(host, cpu, "core_siblings_list");
 		}
 	}
-	return count;
 }
 
 struct shape host_shape(const struct host *host)
 {
-	struct shape shape = { .cpus = count_cpus(host, "present", NULL) };
+	char list[SYSFS_TEXT_SIZE];
 	char table[2];
 
-	shape.cpus_online = count_cpus(host, "online", &shape);
+	host_read(host, list, sizeof(list), SYSFS_CPUS "/present");
+	struct shape shape = { .cpus = (unsigned int)number_count_cpus(span_of(list)) };
+
+	host_read(host, list, sizeof(list), SYSFS_CPUS "/online");
+	count_online(host, span_of(list), &shape);
 	if (!shape.dies)
 		shape.dies = shape.packages;
 	/* Only root can read the table, but anyone can see that it is there. */
@@ -59,48 +53,3 @@ struct shape host_shape(const struct host *host)
 		host_read(host, table, sizeof(table), "/sys/firmware/acpi/tables/NFIT") != -ENOENT;
 	return shape;
 }
-
-#if defined(__x86_64__) || defined(__i386__)
-struct instant {
-	double seconds, ticks;
-};
-
-/* Of several tries the one that took least, since an interrupt may fall between the clocks. */
-static struct instant read_both_clocks(void)
-{
-	struct instant best = { 0 };
-	uint64_t least = UINT64_MAX;
-	struct timespec now;
-
-	for (int attempt = 0; attempt < 8; attempt++) {
-		uint64_t before = __builtin_ia32_rdtsc();
-
-		clock_gettime(CLOCK_MONOTONIC_RAW, &now);
-		uint64_t taken = __builtin_ia32_rdtsc() - before;
-
-		if (taken < least)
-			best = (struct instant){ (double)now.tv_sec + (double)now.tv_nsec / 1e9,
-						 (double)before + (double)taken / 2 };
-		least = taken < least ? taken : least;
-	}
-	return best;
-}
-
-double host_tsc_frequency(const struct host *host)
-{
-	if (host_is_copy(host))
-		return 0;
-	struct instant start = read_both_clocks();
-	struct instant end = start;
-
-	while (end.seconds - start.seconds < 0.002)
-		end = read_both_clocks();
-	return (end.ticks - start.ticks) / (end.seconds - start.seconds);
-}
-#else
-double host_tsc_frequency(const struct host *host)
-{
-	(void)host;
-	return 0;
-}
-#endif

@@ -13,7 +13,7 @@ struct shape {
 
 struct shape host_shape(const struct host *host);
 
-/* In hertz; 0 if there is no such counter. It takes two milliseconds. */
+/* tsc.c. In hertz; 0 if there is no such counter. It takes two milliseconds. */
 double host_tsc_frequency(const struct host *host);
 
 #endif

@@ -13,7 +13,7 @@ static int fail_file(const struct host *host, int status, const char *device, co
 	error_set(err, TALLY_ERR_FILE, "cannot %s %s" SYSFS_DEVICES "/%s/%s%s",
 		  status == -EINVAL ? "understand" : "read", host->root, device, folder, name);
 	if (status != -EINVAL)
-		error_errno(err, -status);
+		host_explain(err, status);
 	if (status == -EMFILE)
 		error_hint(err, "raise the limit on open files (ulimit -n)");
 	else if (host_is_copy(host))

@@ -64,6 +64,6 @@ int tracefs_list(const struct host *host, struct arena *arena, const char *trace
 	if (!status)
 		return 0;
 	error_set(err, TALLY_ERR_FILE, "cannot list %s%s", host->root, tracefs);
-	error_errno(err, -status);
+	host_explain(err, status);
 	return TALLY_ERR_FILE;
 }

@@ -4,10 +4,10 @@
 #include "import/compile.h"
 #include "import/readers.h"
 
-#define MAX_FILES 4
+#define LAYOUT_FILES 4
 
 /* In the seeds: the digits 0 to 7. */
-static const char *const layouts[][MAX_FILES + 1] = {
+static const char *const layouts[][LAYOUT_FILES + 1] = {
 	{ "arch/x86/mapfile.csv", "arch/x86/sample/a.json", "arch/x86/sample/b.json" },
 	{ "arch/arm64/mapfile.csv", "arch/arm64/arm/sample/a.json", "arch/arm64/common.json",
 	  "arch/arm64/maker/chip/sys/a.json" },

@@ -1,3 +1,7 @@
-foreach name : ['samples', 'packs']
-  test('import/' + name, find_program(name + '.sh'), depends: [tally_exe, tally_import_exe], timeout: 60)
+import_programs = [tally_exe, tally_import_exe]
+foreach name : ['samples', 'packs', 'together']
+  test('import/' + name, find_program(name + '.sh'), depends: import_programs, timeout: 60)
 endforeach
+
+# A sanitizer cannot start under a cap on memory.
+test('import/limits', find_program('limits.sh'), depends: import_programs, suite: 'plain')

@@ -57,6 +57,25 @@ for change in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/,/;/g' 's/,/\t/g' 's/,/ , /g; G'
 	expect_stderr ''
 done
 
+test_case 'a file far past real use costs little, and what comes before the excess still counts'
+expect_capped() {
+	run ours prlimit --as=200000000 --cpu=5 papi_command_line PAPI_TOT_CYC
+	expect_stderr_has "$1"
+}
+{ cat clean.csv && print_headings; } >start.csv
+{ cat start.csv && yes 'PRESET,PAPI_L3_DCM,DERIVED_INFIX,N0*2+N0,perf::CS' | head -n 300000; } >saved.csv
+expect_capped 'past the limit of 2000 definitions'
+expect_clean_result
+{ cat start.csv && yes 'x' | head -n 3000020; } >saved.csv
+expect_capped 'left out 3000000 more lines'
+{ cat start.csv && printf PRESET,PAPI_L3_DCM,DERIVED_INFIX, && yes '(' | head -n 1000000 | tr -d '\n' && echo ,perf::CS; } >saved.csv
+expect_capped 'too long or too deep'
+{ cat start.csv && yes 'PRESET,PAPI_TOT_INS,DERIVED_ADD,PAPI_TOT_INS,PAPI_TOT_INS' | head -n 100; } >saved.csv
+expect_capped 'too long or too deep'
+ln -sf /dev/zero saved.csv
+expect_capped 'past the limit of 16 MB'
+rm saved.csv
+
 test_case 'a bad line is named, and costs no other'
 for line in 'My presets' 'PRESET,PAPI_L3_DCM,DERIVED_MUL,perf::CS' 'PRESET,PAPI_L3_DCM,NOT_DERIVED,perf::nonsense' \
 	'PRESET,PAPI_L3_DCM,DERIVED_POSTFIX,N0|N1|+|,perf::CS' 'PRESET,PAPI_L3_DCM,DERIVED_INFIX,(N0+,perf::CS' \

@@ -1,25 +1,9 @@
 # shellcheck shell=sh
 # Running a program on the drop-in, on Debian's PAPI 7.0, and on conda-forge's 7.2.
 
-# Meson puts what a test depends on there.
-unset LD_LIBRARY_PATH
-drop_in=$TEST_BUILD/compat/papi
+. "$TEST_SOURCE/tests/support/drop-in.sh"
+use_drop_in papi libpapi.so.7.0
 newer=${TEST_CACHE:-}/conda-papi
-
-ours() {
-	LD_LIBRARY_PATH=$drop_in "$@"
-}
-
-theirs() {
-	"$@"
-}
-
-expect_both_load() {
-	run ours env LD_TRACE_LOADED_OBJECTS=1 "$1"
-	expect_stdout_has "$drop_in/libpapi.so.7.0"
-	run theirs env LD_TRACE_LOADED_OBJECTS=1 "$1"
-	expect grep -E '=> (/usr)?/lib.*/libpapi\.so\.7\.0' stdout
-}
 
 # Skips the case if the newer peer is missing, which it is only where micromamba is.
 has_newer() {

@@ -1,7 +1,8 @@
 #!/bin/sh
 # Debian's own programs behave on the drop-in as on libpfm4.
 . "$TEST_SOURCE/tests/support/tap.sh"
-. "$TEST_SOURCE/tests/pfm4/libraries.sh"
+. "$TEST_SOURCE/tests/support/drop-in.sh"
+use_drop_in pfm4 libpfm.so.4
 
 # expect_alike FILTER COMMAND...: the status is the same, and so is the output after the filter.
 expect_alike() {

@@ -11,3 +11,16 @@ foreach name : ['install', 'abi']
 endforeach
 
 test('project/deb', find_program('deb.sh'), suite: ['plain', 'full'])
+
+# The loader does not follow $ORIGIN in a set-uid program.
+test('project/set-uid', find_program('set-uid.sh'),
+  depends: [
+    pfm4, pfm3, pfm2, papi['2'],
+    executable('set-uid', 'set-uid.c', dependencies: internals_dep),
+    executable('set-uid-papi', '../papi/marks.c',
+      dependencies: papi_dep,
+      build_rpath: meson.project_build_root() / 'compat/papi',
+    ),
+  ],
+  suite: 'plain',
+)

@@ -1,0 +1,64 @@
+#!/bin/sh
+# A program with raised rights takes no file from its caller.
+# Set-gid raises them as set-uid does, and needs only a second group.
+. "$TEST_SOURCE/tests/support/tap.sh"
+
+test_case 'no library can read a variable but through secure_getenv()'
+for library in src/libtally.so compat/pfm4/libpfm.so compat/pfm3/libpfm.so compat/pfm2/libpfm.so \
+	compat/papi/libpapi.so.7.0 compat/papi/libpapi.so.7.2; do
+	run nm -D --undefined-only "$TEST_BUILD/$library"
+	expect_stdout_has secure_getenv
+	expect_not grep -w getenv stdout
+done
+
+test_case 'the copies run with raised rights'
+mkdir plain raised
+programs=$TEST_BUILD/tests/project
+cp "$programs/set-uid" plain/own && cp "$programs/set-uid-papi" plain/papi && cp plain/* raised || exit
+for group in $(id -G) 65534; do
+	[ "$group" -eq "$(id -g)" ] || ! chgrp "$group" raised/* 2>/dev/null || break
+done
+chmod g+s raised/*
+run plain/own
+expect_stdout_has 'raised: 0'
+run raised/own
+if grep -qx 'raised: 0' stdout; then
+	skip 'this user has one group, or set-gid has no effect in the temporary folder'
+	finish
+fi
+expect_stdout_has 'raised: 1'
+
+bait=$scratch/bait
+for pack in tally/user.pack .local/share/tally/user.pack share/tally/linux.pack; do
+	write_file "bait/$pack" 'no pack'
+done
+mkdir bait/bin
+unset XDG_DATA_HOME
+export HOME="$scratch"
+
+# expect_ignored PROGRAM SETTING...: the plain copy complains of the bait, and the raised one does not.
+expect_ignored() {
+	program=$1
+	shift
+	test_case "$program: $(echo "$*" | sed "s|$scratch/||")"
+	run env "$@" "plain/$program" +a -a
+	expect grep bait stdout stderr
+	run env "$@" "raised/$program" +a -a
+	expect_status 0
+	expect_not grep bait stdout stderr
+}
+
+for setting in TALLY_PACKS="$bait" TALLY_SYSROOT="$bait" TALLY_METRICS="$bait" TALLY_CPU=bait \
+	TALLY_EVENTS="@$bait" TALLY_OUTPUT=/dev/null/bait XDG_DATA_HOME="$bait" HOME="$bait"; do
+	expect_ignored own "$setting"
+done
+for setting in PAPI_CSV_EVENT_FILE="$bait" PAPI_USER_EVENTS_FILE="$bait" TALLY_SYSROOT="$bait" \
+	PAPI_OUTPUT_DIRECTORY=/dev/null/bait; do
+	expect_ignored papi "$setting"
+done
+
+# Linked statically, the program looks for the installed pack beside its own name.
+# shellcheck disable=SC2016
+expect_ignored own bash -c 'exec -a bait/bin/own "$0"'
+
+finish

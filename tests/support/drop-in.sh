@@ -1,0 +1,25 @@
+# shellcheck shell=sh
+# Running a program on a drop-in and on the system's library that it replaces.
+
+# use_drop_in FOLDER SONAME
+use_drop_in() {
+	drop_in=$TEST_BUILD/compat/$1
+	drop_in_name=$2
+	# Meson puts what a test depends on there.
+	unset LD_LIBRARY_PATH
+}
+
+ours() {
+	LD_LIBRARY_PATH=$drop_in "$@"
+}
+
+theirs() {
+	"$@"
+}
+
+expect_both_load() {
+	run ours env LD_TRACE_LOADED_OBJECTS=1 "$1"
+	expect_stdout_has "$drop_in/$drop_in_name"
+	run theirs env LD_TRACE_LOADED_OBJECTS=1 "$1"
+	expect grep -E "=> (/usr)?/lib.*/$drop_in_name" stdout
+}
