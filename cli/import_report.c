@@ -84,15 +84,21 @@ static void write_source(struct json *json, const struct compiler *compiler)
 	json_end_object(json);
 }
 
+static const char *ending(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
 static void print_source(const struct compiler *compiler)
 {
 	struct table table = { .columns = "lrw", .indent = 2 };
 	char first[GROUPED_SIZE];
 	char second[GROUPED_SIZE];
 
-	printf("From %s: %s events and %s metrics of %zu CPUs.\n", compiler->source->name,
-	       grouped(compiler->event_count, first), grouped(compiler->metric_count, second),
-	       compiler->cpus.count);
+	printf("From %s: %s event%s and %s metric%s of %zu CPU%s.\n", compiler->source->name,
+	       grouped(compiler->event_count, first), ending(compiler->event_count),
+	       grouped(compiler->metric_count, second), ending(compiler->metric_count),
+	       compiler->cpus.count, ending(compiler->cpus.count));
 	EACH(const struct cpu_recipe, cpu, &compiler->cpus) {
 		struct gain gain = gain_of(cpu);
 
@@ -100,8 +106,9 @@ static void print_source(const struct compiler *compiler)
 			continue;
 		table_add(&table, STYLE_NAME, cpu->name);
 		table_add(&table, STYLE_PLAIN, grouped(gain.new_events, first));
-		table_add(&table, cpu->is_new ? STYLE_GOOD : STYLE_PLAIN,
-			  cpu->is_new ? "events, a new CPU" : "new events");
+		table_printf(&table, cpu->is_new ? STYLE_GOOD : STYLE_PLAIN,
+			     cpu->is_new ? "event%s, a new CPU" : "new event%s",
+			     ending(gain.new_events));
 	}
 	puts(table.cells.count ? "\nAdded:" : "\nEvery event was known already.");
 	table_print(&table, stdout);

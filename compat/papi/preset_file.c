@@ -21,6 +21,12 @@ struct reader {
 	bool is_in_heading; /* the last line named a CPU */
 };
 
+/* What is left of a line. */
+struct row {
+	struct span rest;
+	char separator;
+};
+
 static const struct kind {
 	char name[20];
 	char postfix[20]; /* if it has a fixed one */
@@ -39,21 +45,59 @@ static void complain(struct reader *reader, const char *fault, struct span about
 			SPAN_ARGS(about), fault);
 }
 
-/* Skips empty fields. One in quotes may hold separators. Empty at the end of the line. */
-static struct span next_field(struct span *line)
+/* Only the separator that follows the keyword counts, so a text may hold the others. */
+static struct row row_of(struct span line)
 {
-	while (line->length && strchr(SEPARATORS " \r", line->start[0]))
-		*line = span_skip(*line, 1);
-	bool is_quoted = line->length && strchr("\"'", line->start[0]);
-	const char *end =
-		is_quoted ? memchr(line->start + 1, line->start[0], line->length - 1) : NULL;
-	struct span field = end ? span_between(line->start + 1, end) : (struct span){ line->start };
+	const char *end = span_end(line);
+	const char *next = span_trim(line).start;
 
-	while (!end && field.length < line->length &&
-	       !strchr(SEPARATORS, line->start[field.length]))
-		field.length++;
-	*line = span_skip(*line, field.length + (end ? 2 : 0));
+	while (next < end && !strchr(SEPARATORS, *next))
+		next++;
+	struct span after = span_trim(span_between(next, end));
+	bool is_marked = after.length && strchr(SEPARATORS, after.start[0]);
+
+	return (struct row){ line, (char)(is_marked ? after.start[0] : '\t') };
+}
+
+/* NULL if the text starts with no quote, or never closes it. A doubled one does not close it. */
+static const char *closing_quote(struct span text)
+{
+	if (!text.length || !strchr("\"'", text.start[0]))
+		return NULL;
+	for (size_t i = 1; i < text.length; i++)
+		if (text.start[i] == text.start[0] &&
+		    (++i == text.length || text.start[i] != text.start[0]))
+			return text.start + i - 1;
+	return NULL;
+}
+
+/* Skips empty fields. One in quotes may hold separators. Empty at the end of the line. */
+static struct span next_field(struct row *row)
+{
+	struct span *rest = &row->rest;
+
+	while (rest->length && (rest->start[0] == row->separator || ascii_is_space(rest->start[0])))
+		*rest = span_skip(*rest, 1);
+	const char *quote = closing_quote(*rest);
+	const char *end = quote ? quote : memchr(rest->start, row->separator, rest->length);
+	struct span field =
+		span_between(rest->start + (quote != NULL), end ? end : span_end(*rest));
+
+	*rest = span_between(end ? end + 1 : span_end(*rest), span_end(*rest));
 	return span_trim(field);
+}
+
+/* Spreadsheets double each quote within a text. */
+static const char *keep_text(struct span field)
+{
+	char *text = arena_string(&library->arena, field);
+	size_t length = 0;
+
+	for (size_t i = 0; text && i <= field.length; i++) {
+		i += text[i] == '"' && text[i + 1] == '"';
+		text[length++] = text[i];
+	}
+	return text;
 }
 
 static void read_heading(struct reader *reader, struct span name)
@@ -124,7 +168,7 @@ static const char *kind_shown(const struct kind *kind, const struct definition *
 
 /* Returns what is wrong, with `about` at the field. */
 static const char *read_body(struct definition *definition, const struct kind *kind,
-			     struct span line, struct span *about)
+			     struct row line, struct span *about)
 {
 	struct span formula = kind->joint || kind->postfix[0] ? span_of("") : next_field(&line);
 	struct definition natives[MAX_TERMS];
@@ -137,7 +181,7 @@ static const char *read_body(struct definition *definition, const struct kind *k
 		const char **text = text_for(definition, field);
 
 		if (text) {
-			*text = arena_string(&library->arena, next_field(&line));
+			*text = keep_text(next_field(&line));
 		} else if (count == MAX_TERMS) {
 			return "it takes more than 32 events";
 		} else if ((operands[count] = find_operand(field, &natives[count]))) {
@@ -174,8 +218,7 @@ static struct definition **place_for(const struct reader *reader, struct definit
 	return NULL;
 }
 
-static const char *read_definition(const struct reader *reader, struct span line,
-				   struct span *about)
+static const char *read_definition(const struct reader *reader, struct row line, struct span *about)
 {
 	struct definition *definition = arena_new(&library->arena, struct definition, 1);
 	struct span name = *about = next_field(&line);
@@ -199,7 +242,7 @@ static const char *read_definition(const struct reader *reader, struct span line
 	return NULL;
 }
 
-static void read_line(struct reader *reader, struct span line)
+static void read_line(struct reader *reader, struct row line)
 {
 	struct span keyword = next_field(&line);
 	const char *fault = NULL;
@@ -227,7 +270,7 @@ void definitions_read(const char *path, struct span text, bool is_users)
 
 	while (reader.definitions <= MAX_DEFINITIONS && span_split(&text, line_end, &line)) {
 		reader.line++;
-		read_line(&reader, line);
+		read_line(&reader, row_of(line));
 	}
 	if (reader.complaints > MAX_COMPLAINTS)
 		fprintf(stderr, "PAPI: %s: left out %zu more lines\n", path,

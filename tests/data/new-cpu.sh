@@ -27,8 +27,8 @@ END
 mkdir data/linux/samplerapids
 tr ' ' '\t' >data/linux/samplerapids/core.tsv <<'END'
 MADE.ANYWHERE event=0xb7,umask=0x21,cmask=0x2 0-7 -
-MADE.FIRST event=0x12,umask=0x1 0 -
-MADE.SECOND event=0x12,umask=0x2 0 -
+MADE.FIRST event=0xce,umask=0x1 0-7 -
+MADE.SECOND event=0xce,umask=0x2 0-7 -
 END
 printf 'UNC_CHA_MADE.UP\tevent=0x35,umask=0x4\t0-3\t-\n' >data/linux/samplerapids/uncore_cha.tsv
 run "$TEST_BUILD/import/make-image" data image image image.d
@@ -48,7 +48,8 @@ for cpu in samplerapids smr GenuineIntel-6-FD; do
 	expect_json '[.events[] | [.pmu, .config]] == [["cpu", "0x20021b7"], ["uncore_cha", "0x435"]]'
 done
 
-test_case "plans follow its own counter lists and its family's rules"
+# Linux's driver for Golden Cove keeps event 0xce to counter 0.
+test_case "plans follow its family's rules"
 run tally plan --json --cpu smr MADE.FIRST MADE.ANYWHERE instructions
 expect_json '.fits, (.passes[0].events | .[0].counter == "0", .[2].counter == "fixed0")'
 run tally plan --json --cpu smr MADE.FIRST MADE.ANYWHERE MADE.SECOND
@@ -58,6 +59,6 @@ test_case "it has its family's metrics and control registers"
 run tally plan --json --cpu smr -M topdown1
 expect_json '.fits, any(.passes[0].events[]; .counter == "fixed3")'
 run tally plan --registers --cpu smr MADE.FIRST
-expect grep -iE '0x186 .*0112' stdout
+expect grep -iE '0x186 .*01ce' stdout
 
 finish

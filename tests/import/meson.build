@@ -1,5 +1,5 @@
 import_programs = [tally_exe, tally_import_exe]
-foreach name : ['samples', 'packs', 'together']
+foreach name : ['samples', 'packs', 'together', 'formats']
   test('import/' + name, find_program(name + '.sh'), depends: import_programs, timeout: 60)
 endforeach
 

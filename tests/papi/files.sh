@@ -57,6 +57,16 @@ for change in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/,/;/g' 's/,/\t/g' 's/,/ , /g; G'
 	expect_stderr ''
 done
 
+test_case 'a text may hold the separators that its line does not use, and doubled quotes'
+for line in 'PRESET;PAPI_L3_DCM;NOT_DERIVED;perf::CS;LDESC;one, "two"' \
+	'PRESET\tPAPI_L3_DCM\tNOT_DERIVED\tperf::CS\tLDESC\tone, "two"' \
+	'PRESET\t,\tPAPI_L3_DCM,NOT_DERIVED,perf::CS,LDESC,"one, ""two"""'; do
+	printf '%b\n' "$line" >saved.csv
+	run ours papi_avail -e PAPI_L3_DCM
+	expect_stdout_has '|one, "two"|'
+	expect_stderr ''
+done
+
 test_case 'a file far past real use costs little, and what comes before the excess still counts'
 expect_capped() {
 	run ours prlimit --as=200000000 --cpu=5 papi_command_line PAPI_TOT_CYC
