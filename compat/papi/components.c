@@ -1,4 +1,6 @@
 /* The three components, and which of libpfm's PMUs belong to each. */
+#include <stdlib.h>
+
 #include "library.h"
 
 static const struct {
@@ -39,18 +41,31 @@ static void list_pmus_of(enum pfm_kind kind, bool fallback)
 	}
 }
 
+static int by_id(const void *a, const void *b)
+{
+	return (*(const struct tallypriv_pfm_pmu *const *)a)->id -
+	       (*(const struct tallypriv_pfm_pmu *const *)b)->id;
+}
+
+/* In the order of libpfm's numbers, as PAPI lists them. */
 const struct list *component_pmus(enum component component)
 {
-	if (!library->has_pmus[component] && component == UNCORE) {
+	struct list *pmus = &library->pmus[component];
+
+	if (library->has_pmus[component])
+		return pmus;
+	if (component == UNCORE) {
 		list_pmus_of(PFM_KIND_UNCORE, false);
-	} else if (!library->has_pmus[component]) {
+	} else {
 		list_pmus_of(PFM_KIND_KERNEL, false);
 		list_pmus_of(PFM_KIND_CORE, false);
 		if (!library->default_pmu)
 			list_pmus_of(PFM_KIND_CORE, true);
 	}
+	if (pmus->count)
+		qsort(pmus->items, pmus->count, sizeof(void *), by_id);
 	library->has_pmus[component] = true;
-	return &library->pmus[component];
+	return pmus;
 }
 
 const struct tallypriv_pfm_pmu *component_default_pmu(void)

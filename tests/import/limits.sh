@@ -69,13 +69,12 @@ expect_status 0
 expect_stdout_has 'past the limit of 256 kinds of PMU'
 
 test_case 'a folder whose links multiply its entries'
-for level in 1 2 3 4 5 6; do
-	mkdir -p maze/$level maze/$((level + 1))
-	for link in a b c d e f g h i j; do
-		ln -s ../$((level + 1)) maze/$level/$link
-	done
+mkdir -p maze/top maze/links
+(cd maze/links && seq 1000 | xargs touch)
+for link in $(seq 510); do
+	ln -s ../links "maze/top/$link"
 done
-expect_refused '500000 entries' maze/1
+expect_refused '500000 entries' maze/top
 
 test_case 'an identifier whose pattern would take ages to compile is left out'
 new_source

@@ -41,7 +41,10 @@ test_case 'papi_command_line counts'
 expect_alike without_counts papi_command_line perf::TASK-CLOCK perf::PAGE-FAULTS no_such_event
 
 test_case 'papi_event_chooser offers the same events'
-expect_alike names env LIBPFM_DISABLED_PMUS=_ papi_event_chooser NATIVE perf::TASK-CLOCK
+# This hides the PMU that only the drop-in has for a CPU, unless it would hide libpfm4's own too.
+hidden=LIBPFM_DISABLED_PMUS=_
+theirs env $hidden papi_event_chooser NATIVE perf::TASK-CLOCK >/dev/null 2>&1 || hidden=
+expect_alike names env $hidden papi_event_chooser NATIVE perf::TASK-CLOCK
 
 for pmu in skl icx amd64_fam17h_zen2; do
 	test_case "papi_native_avail lists the same events and attributes of $pmu"
