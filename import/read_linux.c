@@ -49,7 +49,7 @@ static int read_events(const struct reader *reader, struct model *model, const s
 	struct arena *arena = reader->source->arena;
 	struct vendor_event event = { .core_unit = CORE_UNIT };
 	struct json_object *root;
-	int status = json_read(file, &root, err);
+	int status = source_read_events(reader->source, file, &root, err);
 	struct json_object *entries = json_list(root, "Events");
 	bool has_metrics = false;
 

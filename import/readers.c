@@ -6,9 +6,11 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "import/json.h"
 
 #define LINUX_EVENTS "tools/perf/pmu-events"
 #define MAX_MAP_ROWS 4096
+#define MAX_EVENTS 500000 /* Linux 6.12 has 50,000 */
 
 static bool is_wanted(const char *path)
 {
@@ -45,6 +47,20 @@ int mapfile_read(struct arena *arena, const struct file *file, struct list *rows
 		append(arena, rows, row);
 	}
 	return 0;
+}
+
+int source_read_events(struct source_data *source, const struct file *file,
+		       struct json_object **root, struct tally_error *err)
+{
+	int status = json_read(file, root, err);
+	struct json_object *entries = json_list(*root, "Events");
+
+	source->entries_read += entries ? json_object_array_length(entries) : 0;
+	if (status || source->entries_read <= MAX_EVENTS)
+		return status;
+	json_object_put(*root);
+	*root = NULL;
+	return fail_limit(err, file->path, MAX_EVENTS, "events for all files");
 }
 
 static int by_unit_name(const void *a, const void *b)

@@ -4,6 +4,8 @@
 
 #include "import/source.h"
 
+struct json_object;
+
 /* Reads a folder or an archive, and tells its format from its files. */
 int source_read(struct arena *arena, const char *path, void (*progress)(double share),
 		struct source_data *source, struct tally_error *err);
@@ -16,6 +18,10 @@ int source_from_files(const struct files *files, struct source_data *source,
 int linux_read(const struct files *files, struct source_data *source, struct tally_error *err);
 int intel_read(const struct files *files, struct source_data *source, struct tally_error *err);
 int arm_read(const struct files *files, struct source_data *source, struct tally_error *err);
+
+/* As json_read(), for a file of events, whose entries count towards the source's limit. */
+int source_read_events(struct source_data *source, const struct file *file,
+		       struct json_object **root, struct tally_error *err);
 
 /* A row of a mapfile.csv. */
 struct map_row {

@@ -75,6 +75,7 @@ struct source_data {
 	const char *licence;
 	struct list models; /* the first whose identifiers match a CPU is that CPU's */
 	struct list omissions;
+	size_t entries_read; /* those of a file count as often as a mapfile names it */
 };
 
 /* These two find the one of that name, or add it. */

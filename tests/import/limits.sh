@@ -68,6 +68,12 @@ capped tally import -o units.pack source
 expect_status 0
 expect_stdout_has 'past the limit of 256 kinds of PMU'
 
+test_case 'a mapfile that names one large file again and again'
+rm -r source
+write_file source/mapfile.csv "$(repeat 4000 GenuineIntel-6-FE,V1,/SML/events/samplelake_core.json,core)"
+write_file source/SML/events/samplelake_core.json '[' "$(repeat 10000 '{"EventName": "E", "EventCode": "0x12"},')" '{}]'
+expect_refused '500000 events'
+
 test_case 'a folder whose links multiply its entries'
 mkdir -p maze/top maze/links
 (cd maze/links && seq 1000 | xargs touch)
