@@ -33,14 +33,22 @@ subdir('import')
 subdir('data')
 subdir('src')
 subdir('cli')
+subdir('compat/pfm4')
+subdir('compat/perfmon')
+subdir('compat/pfm3')
+subdir('compat/pfm2')
+subdir('compat/papi')
+subdir('examples')
+subdir('man')
+subdir('completion')
+subdir('packaging')
 
-foreach folder : [
-  'compat/pfm4', 'compat/perfmon', 'compat/pfm3', 'compat/pfm2', 'compat/papi', 'examples', 'docs',
-  'packaging',
-]
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+install_data('README.md', install_dir: get_option('datadir') / 'doc/tally')
+foreach folder : ['docs', 'examples']
+  install_subdir(folder,
+    exclude_files: 'meson.build',
+    install_dir: get_option('datadir') / 'doc/tally',
+  )
 endforeach
 
 if get_option('tests')

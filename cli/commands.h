@@ -14,6 +14,7 @@ extern const struct command stat_command;
 extern const struct command report_command;
 extern const struct command doctor_command;
 extern const struct command import_command;
+extern const struct command complete_command;
 
 /* encode.c: an encoding's members, into an open object. */
 void encoding_write_json(struct json *json, const char *name,

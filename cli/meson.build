@@ -15,6 +15,7 @@ cli_support = static_library('cli-support',
 
 command_sources = files(
   'choose.c',
+  'complete.c',
   'doctor.c',
   'encode.c',
   'info.c',

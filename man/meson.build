@@ -1,0 +1,64 @@
+# The pages are templates. Options and declarations come from the sources, so each has one copy.
+
+awk = find_program('awk', native: true)
+scdoc = find_program('scdoc', native: true)
+command_reader = files('page.awk', 'command.awk')
+header_reader = files('page.awk', 'header.awk')
+
+subcommands = [
+  'list', 'info', 'encode', 'plan', 'choose', 'probe', 'stat', 'report', 'doctor', 'import',
+  'complete',
+]
+command_tables = files('../cli/launchers.h', '../cli/options.c', '../cli/stat/settings.c')
+foreach name : subcommands
+  command_tables += files('../cli' / name + '.c')
+endforeach
+
+man_pages = {
+  'tally.1': [command_reader, command_tables],
+  'libtally.3': [header_reader, files('../include/tally/tally.h')],
+  'tally-drop-ins.7': [header_reader, []],
+}
+foreach name : subcommands
+  man_pages += {f'tally-@name@.1': [command_reader, command_tables]}
+endforeach
+
+foreach name : [
+  'catalog', 'context', 'counters', 'diagnosis', 'error', 'event', 'metric', 'plan', 'region',
+  'registers',
+]
+  header = files('../include/tally' / name + '.h')
+  man_pages += {f'tally_@name@.3': [header_reader, header]}
+  functions = run_command(awk, '-v', 'list=1', '-f', header_reader[0], '-f', header_reader[1], header,
+    check: true,
+  )
+  foreach function : functions.stdout().replace(',', '').split()
+    install_symlink(function + '.3',
+      pointing_to: f'tally_@name@.3',
+      install_dir: get_option('mandir') / 'man3',
+    )
+  endforeach
+endforeach
+
+foreach file, from : man_pages
+  name = file.split('.')
+  text = custom_target(file + '.text',
+    input: [from[1], file + '.scd'],
+    output: file + '.text',
+    command: [
+      awk, '-v', 'page=' + name[0], '-v', 'section=' + name[1],
+      '-v', 'version=' + meson.project_version(), '-v', 'subcommands=' + ' '.join(subcommands),
+      '-f', from[0][0], '-f', from[0][1], '@INPUT@',
+    ],
+    capture: true,
+  )
+  custom_target(file,
+    input: text,
+    output: file,
+    command: scdoc,
+    feed: true,
+    capture: true,
+    install: true,
+    install_dir: get_option('mandir') / 'man' + name[1],
+  )
+endforeach

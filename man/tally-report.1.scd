@@ -1,0 +1,18 @@
+@HEAD@
+
+Merges the files that processes wrote. For each region and count it shows the
+total and its spread: the least, the mean, the most, who has the most, and the
+imbalance, which is the most over the mean, less 1. Metrics are computed again
+from the totals. *~* marks an estimate, and *>* a total that lacks some threads.
+A damaged file is named and left out.
+
+@NOTES@
+
+@OPTIONS@
+@EXAMPLES@
+
+# SEE ALSO
+
+*tally*(1), *tally-stat*(1), *tally_region*(3)
+
+The guide is _regions.md_; see *tally*(1) for its folder.
