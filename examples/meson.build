@@ -23,3 +23,6 @@ register_examples = [executable('write-registers', 'write-registers.c', dependen
 foreach name : ['pfm3-dispatch', 'pfm3-list-events', 'pfm3-reset-values']
   register_examples += executable(name, name + '.c', dependencies: pfm3_dep)
 endforeach
+
+examples += executable('papi-count', 'papi-count.c', dependencies: papi_dep)
+examples += executable('pfm2-event-info', 'pfm2-event-info.c', dependencies: pfm2_dep)

@@ -43,11 +43,15 @@ function take_declaration(text) {
 	declarations = declarations (declarations ? "++\n" : "") prototype(text)
 }
 
-# A comment above a member may be about those after it too, and keeps its place.
+# A comment above a member goes below it, like any other, unless it is about a run of members.
 function take_member(text, remark) {
 	sub(/[;,]$/, "", text)
 	sub(/ = [0-9]+ << [0-9]+$/, "", text)
-	add("REFERENCE", paragraphs(comment, "\t") "\t" bold(text))
+	if (comment ~ /^ *These /)
+		add("REFERENCE", paragraphs(comment, "\t"))
+	else if (comment)
+		remark = comment (remark ? " (" squeezed(remark) ")" : "")
+	add("REFERENCE", "\t" bold(text))
 	add("REFERENCE", remark ? "\t\t" prose(squeezed(remark)) "\n" : "")
 	comment = ""
 }

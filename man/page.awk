@@ -25,7 +25,7 @@ function prose(text,    result, word) {
 	}
 	result = result escaped(text)
 	# At the start of a line these would begin a list, a table or a heading.
-	return result ~ /^[-.|#[:;]/ ? "\\" result : result
+	return result ~ /^[-.|#:;[]/ ? "\\" result : result
 }
 
 FILENAME ~ /\.scd$/ {

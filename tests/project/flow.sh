@@ -1,5 +1,5 @@
 #!/bin/sh
-# The one-way flow between folders, as docs/development.md draws it.
+# The one-way flow between folders, as docs/architecture.md draws it.
 . "$TEST_SOURCE/tests/support/tap.sh"
 
 # In the order in which the build lists them.

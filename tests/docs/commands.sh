@@ -1,0 +1,178 @@
+#!/bin/sh
+# commands.sh PREFIX LIBDIR: every command and example in the README, docs/ and the man pages works
+# with an installed tally. exceptions.tsv names each command that cannot simply be run here.
+. "$TEST_SOURCE/tests/docs/installed.sh"
+. "$TEST_SOURCE/tests/docs/props.sh"
+
+here=$TEST_SOURCE/tests/docs
+tab='	'
+user_home=$HOME
+export HOME="$scratch" XDG_DATA_HOME="$scratch/data" LD_LIBRARY_PATH="$libdir" OMP_NUM_THREADS=2
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader \
+	OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1
+
+# Runs a line with samples for its placeholders, after the page's assignments so far.
+run_line() {
+	line=$(printf '%s\n' "$1" | sed -E 's/\[?WORD\.\.\.\]?/page/; s/ EVENT(\.\.\.)?$/ page-faults:u/
+		s/ PATH\.\.\./ out/; s/ \[REGISTER\.\.\.\]/ --cpu spr/
+		s/^(.*) 4711/sleep 0.3 \& \1 $!/')
+	run timeout 120 sh -ec "$assignments $line" </dev/null
+}
+
+# A subcommand and options with nothing to work on, as a sentence names them.
+is_mention() {
+	printf '%s\n' "$1" | grep -Ex 'tally [a-z]+( --?[a-z-]+)*' | grep -Eqv '^tally (list|doctor)'
+}
+
+check_mention() {
+	run tally "$2" --help
+	expect_status 0
+	shift 2
+	for option; do
+		expect grep -E -e "^ +(-., )?${option}[ ,]" stdout
+	done
+}
+
+# Where it does not work, it must still be right for a CPU that has all that it names.
+check_hardware() {
+	run_line "$1"
+	[ "$status" -ne 0 ] || { expect_status 0 && return; }
+	expect [ "$status" -le 2 ]
+	run_line "export TALLY_CPU=spr; $1"
+	expect_status "$2"
+}
+
+check_slow() {
+	[ "${TEST_FULL:-}" ] || { skip 'make test-full runs it' && return; }
+	[ -d checkout ] || {
+		mkdir checkout
+		tar -c -C "$TEST_SOURCE" --anchored --exclude='./build*' --exclude=./.git . | tar -x -C checkout
+	}
+	line=$(printf '%s\n' "$1" | sed "s|^sudo |DESTDIR=$scratch/system |; s| P | $scratch/P |")
+	run env -u LD_LIBRARY_PATH -u MAKEFLAGS -C checkout HOME="$user_home" sh -ec "$line" </dev/null
+	expect_status 0
+	expect [ -e "$2" ]
+}
+
+check_task_exists() {
+	case $1 in 'make '*)
+		# shellcheck disable=SC2086
+		run make --dry-run -C "$TEST_SOURCE" ${1#make }
+		expect_status 0
+		;;
+	esac
+}
+
+check_command() {
+	TEXT=$1 awk -F "$tab" '$1 == ENVIRON["TEXT"]' "$here/exceptions.tsv" | tee -a used >row
+	IFS=$tab read -r _ treatment detail proof <row || treatment=''
+	case $treatment in
+	hardware) check_hardware "$1" "$detail" ;;
+	slow) check_task_exists "$1" && check_slow "$1" "$detail" ;;
+	elsewhere) check_task_exists "$1" && expect grep -F -e "$proof" "$TEST_SOURCE/$detail" ;;
+	never) check_task_exists "$1" && skip "$detail" ;;
+	*)
+		# shellcheck disable=SC2086
+		is_mention "$1" && check_mention $1 && return
+		run_line "$1"
+		expect_status 0
+		;;
+	esac
+}
+
+# The output has what is shown, in order. A line "..." stands for any others.
+check_console() {
+	run_line "$(sed -n '1s/^\$ //p' "$1") 2>&1"
+	expect_status 0
+	tr -s ' \n' ' ' <stdout >output
+	tail -n +2 "$1" | tr -s ' \n' ' ' | sed 's/ *\.\.\. */\n/g; s/^ //; s/ $//' >shown
+	expect grep . shown
+	run awk 'NR == FNR { rest = $0; next }
+		$0 && !(at = index(rest, $0)) { print }
+		$0 { rest = substr(rest, at + length($0)) }' output shown
+	expect_stdout ''
+}
+
+# Statements alone are put in a main().
+check_c() {
+	grep -q 'main(' "$1" && cp "$1" example.c || write_file example.c \
+		'#include <err.h>' '#include <stdio.h>' '#include <tally/tally.h>' '#define work() puts("work")' \
+		'int main(void) {' "$(cat "$1")" '}'
+	# shellcheck disable=SC2046
+	expect cc -Wall -Wextra -Werror -o example example.c $(pkg-config --cflags --libs tally)
+	run ./example
+	expect_status 0
+	expect [ -s stdout ]
+}
+
+check_metrics() {
+	sed -En 's/^([a-z_]+) = .*/\1/p' "$1" >names
+	run tally plan --cpu zen4 --metric-file "$1" @names
+	expect_status 0
+}
+
+# These are taken from the build files, and so are run as tests.
+check_meson() {
+	while read -r line; do
+		expect grep -rqF --include=meson.build -e "$line" "$TEST_SOURCE/tests"
+	done <"$1"
+}
+
+check() {
+	case $1 in
+	command) check_command "$2" ;;
+	console) check_console "$2" ;;
+	c) check_c "$2" ;;
+	conf) check_metrics "$2" ;;
+	meson) check_meson "$2" ;;
+	*) fail "no way to check a block of the language '$1'" ;;
+	esac
+}
+
+# check_page NAME FILE. A `text` block is a picture or a shape of JSON; links.sh checks its keys.
+check_page() {
+	assignments=''
+	awk -v blocks=block -v subcommands="$(echo "$subcommands" | paste -sd '|')" \
+		-f "$here/extract.awk" "$2" >found || fail "cannot read $1"
+	while IFS=$tab read -r kind text; do
+		case $kind:$text in
+		text:*) continue ;;
+		command:[a-z]*=\$\(*) assignments="$assignments $text;" ;;
+		command:*) ! grep -qFx -e "$text" seen || continue ;;
+		esac
+		printf '%s\n' "$text" >>seen
+		test_case "$1: $text"
+		check "$kind" "$text" </dev/null
+	done <found
+}
+
+# A man page's examples, as a reader would copy them.
+examples_as_markdown() {
+	case $1 in *.3) echo '```c' ;; *) echo '```sh' ;; esac
+	read_page -l "$1" | sed -n '/^EXAMPLES/,/^[A-Z]/s/^ \+//p'
+	echo '```'
+}
+
+test_case 'the files that the commands work on'
+tally probe page-faults:u >/dev/null 2>&1 || { skip 'this user can count nothing' && finish; }
+expect make_props
+: >seen
+: >used
+
+for page in "$TEST_SOURCE/README.md" "$TEST_SOURCE"/docs/*.md; do
+	check_page "${page##*/}" "$page"
+done
+find "$MANPATH" -type f -exec grep -l '^\.SH EXAMPLES' {} + | sort >pages
+while read -r page; do
+	examples_as_markdown "$page" >page.md
+	check_page "${page##*/}" page.md
+	test_case "${page##*/} gave examples"
+	expect [ -s found ]
+done <pages
+
+test_case 'each exception is for a command that the docs have'
+expect [ -s pages ]
+run grep -vFx -f used "$here/exceptions.tsv"
+expect_not grep -Ev '^(#|$)' stdout
+
+finish

@@ -1,0 +1,59 @@
+#!/bin/sh
+# What the docs point at is there: pages, headings, files, functions and keys.
+. "$TEST_SOURCE/tests/support/tap.sh"
+
+anchors() {
+	sed -En 's/^#+ //p' "$1" | tr '[:upper:] ' '[:lower:]-' | tr -cd 'a-z0-9_\n-'
+}
+
+expect_link() {
+	file=${2%%#*}
+	target=$(dirname "$1")/${file:-${1##*/}}
+	expect [ -e "$target" ]
+	[ "$file" = "$2" ] || expect_equal "$(anchors "$target" | grep -Fx "${2#*#}")" "${2#*#}"
+}
+
+cd "$TEST_SOURCE" || exit
+pages=$(ls README.md docs/*.md)
+quote=$(printf '\140')
+
+# in_pages PATTERN: each different match.
+in_pages() {
+	# shellcheck disable=SC2086
+	grep -Eoh "$1" $pages | sort -u
+}
+
+test_case 'links lead to files and headings'
+for page in $pages; do
+	for link in $(grep -Eo '\]\([^):]+\)' "$page" | tr -d ']()'); do
+		expect_link "$page" "$link"
+	done
+done
+
+test_case 'the README lists every page'
+for page in docs/*.md; do
+	expect grep -F "]($page)" README.md
+done
+
+test_case 'paths are in the tree'
+folders='bench|cli|compat|completion|data|examples|import|include|man|packaging|scripts|src|tests'
+for path in $(in_pages "$quote($folders)/[a-z0-9_./*-]*$quote" | tr -d "$quote"); do
+	# shellcheck disable=SC2086
+	expect ls -d $path
+done
+
+test_case 'functions and constants are in the headers, and variables in the code'
+for name in $(in_pages '\btally_[a-z_]+\(' | tr -d '('); do
+	expect grep -rqw "$name" include
+done
+for name in $(in_pages '\b(TALLY|TEST|LIBPFM)_[A-Z_]+'); do
+	expect grep -rqw "$name" include src compat scripts tests
+done
+
+test_case 'the keys of the JSON shapes are ones that the code writes'
+# shellcheck disable=SC2086
+for key in $(sed -n "/^$quote\{3\}text/,/^$quote\{3\}\$/p" $pages | grep -Eo '"[a-z_]+"' | sort -u); do
+	expect grep -rqF "$key" cli src
+done
+
+finish
