@@ -13,7 +13,13 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=se
 
 # Runs a line with samples for its placeholders, after the page's assignments so far.
 run_line() {
-	line=$(printf '%s\n' "$1" | sed -E 's/\[?WORD\.\.\.\]?/page/; s/ EVENT(\.\.\.)?$/ page-faults:u/
+	if printf '%s\n' "$1" | grep -Eq '(^|[;&|] *)(sudo|sysctl|apt|make) '; then
+		fail 'this could change the machine, and needs a row in exceptions.tsv'
+		status=255
+		return
+	fi
+	line=$(printf '%s\n' "$1" | sed -E 's/\[?WORD\.\.\.\]?/page/; s/probe EVENT\.\.\./probe page-faults:u/
+		s/ EVENT(\.\.\.)?$/ --cpu spr L2_RQSTS.MISS/
 		s/ PATH\.\.\./ out/; s/ \[REGISTER\.\.\.\]/ --cpu spr/
 		s/^(.*) 4711/sleep 0.3 \& \1 $!/')
 	run timeout 120 sh -ec "$assignments $line" </dev/null
@@ -55,9 +61,9 @@ check_slow() {
 }
 
 check_task_exists() {
-	case $1 in 'make '*)
+	case $1 in make | 'make '*)
 		# shellcheck disable=SC2086
-		run make --dry-run -C "$TEST_SOURCE" ${1#make }
+		run make --dry-run -C "$TEST_SOURCE" ${1#make}
 		expect_status 0
 		;;
 	esac

@@ -11,6 +11,10 @@ expect_stdout_has watchdog
 
 tally probe task-clock:u >/dev/null 2>&1 || finish
 
+test_case 'papi-count counts the pages that it touches'
+run "$examples/papi-count"
+expect grep -x '1[0-2][0-9][0-9] page faults' stdout
+
 for example in count-loop count-loop-cpp; do
 	[ -e "$examples/$example" ] || continue
 	test_case "$example counts its loop"

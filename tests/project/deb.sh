@@ -10,6 +10,37 @@ for package in packages/*.deb; do
 done
 libdir=$scratch/root/usr/lib/$(dpkg-architecture -q DEB_HOST_MULTIARCH)
 
+# expect_in PACKAGE FILE...: these are under /usr in that package.
+expect_in() {
+	dpkg-deb --fsys-tarfile packages/"$1"_*.deb | tar -t >contents
+	shift
+	for file; do
+		expect grep -Fx "./usr/$file" contents
+	done
+}
+
+test_case 'each file is in its package, and in no other'
+expect_in tally bin/tally bin/tally-report share/man/man1/tally.1.gz share/man/man1/tally-report.1.gz \
+	share/bash-completion/completions/tally share/zsh/vendor-completions/_tally \
+	share/doc/tally/README.md share/doc/tally/docs/regions.md
+expect_in libtally-dev include/tally/tally.h share/man/man3/libtally.3.gz \
+	share/man/man3/tally_counters_open.3.gz share/doc/tally/examples/count-loop.c
+expect_in tally-drop-ins include/tally/papi/papi.h share/man/man7/tally-drop-ins.7.gz
+expect_in tally-descriptions share/tally/linux.pack
+for package in packages/*.deb; do
+	dpkg-deb --fsys-tarfile "$package" | tar -t | grep -v '/$'
+done | sort >files
+expect_equal "$(uniq -d files)" ''
+
+test_case 'man finds a function in the compressed pages'
+run env MANPATH="$scratch/root/usr/share/man" man tally_counters_open
+expect_stdout_has 'int tally_counters_open('
+
+test_case "apt would install them beside the system's libpfm4 and PAPI, and remove nothing"
+run apt-get --simulate install ./packages/*.deb libpfm4-dev libpapi-dev papi-tools
+expect_status 0
+expect_not grep '^Remv' stdout
+
 test_case 'the packaged command counts'
 run env LD_LIBRARY_PATH="$libdir" root/usr/bin/tally stat --json -o counts -e page-faults:u -- true
 expect_json '.events[0].value > 0' counts
