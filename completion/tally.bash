@@ -75,7 +75,7 @@ _tally_subcommand() {
 		elif [[ $in_options && $name == --*=* ]]; then
 			((i == cword)) || _tally_note "${name%%=*}" "${name#*=}"
 		elif [[ $in_options && $name == -* ]]; then
-			[[ ${takes[$name]-} ]] && ((i != cword)) || continue
+			[[ ${takes[$name]-} && $i != "$cword" ]] || continue
 			if ((++i == cword)); then kind=${takes[$name]}; else _tally_note "$name" "${words[i]-}"; fi
 		elif [[ ${takes[ARGUMENT]-} == COMMAND ]]; then
 			((i > cword)) && break

@@ -101,9 +101,10 @@ check_console() {
 
 # Statements alone are put in a main().
 check_c() {
-	grep -q 'main(' "$1" && cp "$1" example.c || write_file example.c \
-		'#include <err.h>' '#include <stdio.h>' '#include <tally/tally.h>' '#define work() puts("work")' \
-		'int main(void) {' "$(cat "$1")" '}'
+	cp "$1" example.c
+	grep -q 'main(' "$1" || write_file example.c \
+		'#include <err.h>' '#include <stdio.h>' '#include <tally/tally.h>' \
+		'#define work() puts("work")' 'int main(void) {' "$(cat "$1")" '}'
 	# shellcheck disable=SC2046
 	expect cc -Wall -Wextra -Werror -o example example.c $(pkg-config --cflags --libs tally)
 	run ./example
@@ -138,7 +139,7 @@ check() {
 # check_page NAME FILE. A `text` block is a picture or a shape of JSON; links.sh checks its keys.
 check_page() {
 	assignments=''
-	awk -v blocks=block -v subcommands="$(echo "$subcommands" | paste -sd '|')" \
+	awk -v blocks=block -v subcommands="$(subcommands | paste -sd '|')" \
 		-f "$here/extract.awk" "$2" >found || fail "cannot read $1"
 	while IFS=$tab read -r kind text; do
 		case $kind:$text in

@@ -10,7 +10,9 @@ sed -i "s|^prefix=.*|prefix=$prefix|" "$libdir"/pkgconfig/*.pc
 export PATH="$prefix/bin:$PATH" PKG_CONFIG_PATH="$libdir/pkgconfig" MANPATH="$prefix/share/man"
 export LC_ALL=C.UTF-8
 
-subcommands=$(tally --help | sed -En 's/^  ([a-z]+) .*/\1/p')
+subcommands() {
+	tally --help | sed -En 's/^  ([a-z]+) .*/\1/p'
+}
 
 # Each paragraph comes on one line.
 read_page() {

@@ -6,6 +6,10 @@ anchors() {
 	sed -En 's/^#+ //p' "$1" | tr '[:upper:] ' '[:lower:]-' | tr -cd 'a-z0-9_\n-'
 }
 
+links_of() {
+	grep -Eo '\]\([^):]+\)' "$1" | tr -d ']()'
+}
+
 expect_link() {
 	file=${2%%#*}
 	target=$(dirname "$1")/${file:-${1##*/}}
@@ -25,7 +29,7 @@ in_pages() {
 
 test_case 'links lead to files and headings'
 for page in $pages; do
-	for link in $(grep -Eo '\]\([^):]+\)' "$page" | tr -d ']()'); do
+	for link in $(links_of "$page"); do
 		expect_link "$page" "$link"
 	done
 done
@@ -52,8 +56,9 @@ done
 
 test_case 'the keys of the JSON shapes are ones that the code writes'
 # shellcheck disable=SC2086
-for key in $(sed -n "/^$quote\{3\}text/,/^$quote\{3\}\$/p" $pages | grep -Eo '"[a-z_]+"' | sort -u); do
+sed -n "/^$quote\{3\}text/,/^$quote\{3\}\$/p" $pages | grep -Eo '"[a-z_]+"' | sort -u >"$scratch/keys"
+while read -r key; do
 	expect grep -rqF "$key" cli src
-done
+done <"$scratch/keys"
 
 finish

@@ -31,7 +31,7 @@ test_case 'tally(1) has each subcommand'
 COLUMNS=1000 tally --help | sed -En 's/^  ([a-z]+) /tally-\1(1)/p' >said
 expect_page_has tally.1 <said
 
-for name in $subcommands; do
+for name in $(subcommands); do
 	test_case "tally-$name(1) has all of its --help, and no other option"
 	COLUMNS=1000 tally "$name" --help | sed 's/^usage://; s/For example:$//' >said
 	expect_page_has "tally-$name.1" <said
