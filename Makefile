@@ -6,8 +6,11 @@
 all:
 	@scripts/build release
 
-install: all
-	@meson install -C build/release --no-rebuild
+# Under sudo the cache is another, so configuring again would rebuild everything as root.
+install:
+	@[ -f build/release/options ] || scripts/build release
+	@meson install -C build/release
+	@[ -n "$$DESTDIR" ] || [ "$$(id -u)" != 0 ] || ldconfig
 
 run:
 	@scripts/install-packages build pack
