@@ -2,91 +2,58 @@
 
 #include <inttypes.h>
 
-#include "base/file.h"
+#include "base/list_file.h"
 
 #define MAX_FAILURES_SHOWN 20
 
-static int split_list(struct cli *cli, const char *list, const char *origin, struct list *texts)
+static const char *origin_of(struct cli *cli, const struct event_text *text)
 {
-	size_t size = strlen(list);
+	return text->path ? need(arena_printf(&cli->arena, "%s:%zu", text->path, text->line))
+			  : NULL;
+}
+
+/* `place` has the file and the line, if there are any. */
+static int split_list(struct cli *cli, struct span list, struct event_text place,
+		      struct list *texts)
+{
 	size_t offset = 0;
 	size_t length = 0;
 	int found;
 
-	while ((found = tally_events_split(list, size, &offset, &length, &cli->err)) > 0) {
+	while ((found = tally_events_split(list.start, list.length, &offset, &length, &cli->err)) >
+	       0) {
+		if (texts->count == MAX_LIST_ITEMS) {
+			fail_long_list(&cli->err);
+			return cli_fail_in(cli, NULL, origin_of(cli, &place));
+		}
 		struct event_text *text = make(&cli->arena, struct event_text);
 
-		*text = (struct event_text){
-			keep(&cli->arena, (struct span){ list + offset, length }), origin
-		};
+		*text = place;
+		text->text = keep(&cli->arena, (struct span){ list.start + offset, length });
 		append(&cli->arena, texts, text);
 	}
-	return found < 0 ? cli_fail_in(cli, list, origin) : EXIT_DONE;
-}
-
-/* Blanks out a comment, and the double quotes and no-break spaces that spreadsheets leave. */
-static void clean_line(char *line)
-{
-	bool quoted = false;
-
-	for (char *next = line; *next; next++) {
-		quoted ^= *next == '\'';
-		if (quoted)
-			continue;
-		if (*next == '#') {
-			*next = '\0';
-			return;
-		}
-		if (*next == '"')
-			*next = ' ';
-		if (next[0] == '\xc2' && next[1] == '\xa0')
-			next[0] = next[1] = ' ';
-	}
-}
-
-/* A column's title, as a spreadsheet or a script writes it. No event has such a name. */
-static bool is_title(const char *line)
-{
-	static const char *const titles[] = { "event",	    "events",	  "name",
-					      "event name", "event_name", "eventname" };
-
-	for (size_t i = 0; i < COUNT_OF(titles); i++)
-		if (span_is(span_trim((struct span){ line, strcspn(line, ",;") }), titles[i]) &&
-		    !line[strcspn(line, ",;") + strspn(line + strcspn(line, ",;"), ",; \t")])
-			return true;
-	return false;
+	return found < 0 ? cli_fail_in(cli, keep(&cli->arena, list), origin_of(cli, &place))
+			 : EXIT_DONE;
 }
 
 static int split_file(struct cli *cli, const char *path, struct list *texts)
 {
-	size_t before = texts->count;
-	struct span text;
+	struct event_text place = { .path = path, .line = 1 };
+	struct span rest;
 	int status =
-		file_read_text(&cli->arena, path, &text, &cli->err) ? cli_fail(cli) : EXIT_DONE;
-	const char *next = status ? "" : text.start;
+		list_file_read(&cli->arena, path, &rest, &cli->err) ? cli_fail(cli) : EXIT_DONE;
 
-	for (size_t number = 1; *next && !status; number++) {
-		size_t length = strcspn(next, "\r\n");
-		char *line = keep(&cli->arena, (struct span){ next, length });
-
-		clean_line(line);
-		if (line[0] && (texts->count > before || !is_title(line)))
-			status = split_list(cli, line,
-					    need(arena_printf(&cli->arena, "%s:%zu", path, number)),
-					    texts);
-		next += length;
-		next += next[0] == '\r' && next[1] == '\n' ? 2 : next[0] != '\0';
-	}
-	if (!status && texts->count == before)
-		return cli_fail_usage(cli, "write one or more a line", "%s names no event", path);
+	for (struct span line; !status && span_split(&rest, '\n', &line); place.line++)
+		status = split_list(cli, line, place, texts);
 	return status;
 }
 
 int cli_split_events(struct cli *cli, const char *argument, struct list *texts)
 {
 	size_t before = texts->count;
-	int status = argument[0] == '@' ? split_file(cli, argument + 1, texts)
-					: split_list(cli, argument, NULL, texts);
+	int status = argument[0] == '@'
+			     ? split_file(cli, argument + 1, texts)
+			     : split_list(cli, span_of(argument), (struct event_text){ 0 }, texts);
 
 	if (!status && texts->count == before)
 		return cli_fail_usage(cli, "name one, such as cycles; `tally list` shows them all",
@@ -110,24 +77,28 @@ int cli_add_event(struct cli *cli, struct tally_events *events, const struct eve
 {
 	if ((text->is_metric ? tally_events_add_metrics : tally_events_add)(events, text->text,
 									    &cli->err) != 0)
-		return cli_fail_in(cli, text->text, text->origin);
+		return cli_fail_in(cli, text->text, origin_of(cli, text));
 	return EXIT_DONE;
 }
 
 int cli_add_events(struct cli *cli, struct tally_events *events, const struct list *texts)
 {
 	size_t failures = 0;
+	bool may_have_title = false;
 	int status = EXIT_DONE;
 
 	EACH(const struct event_text, text, texts) {
 		int result = cli_add_event(cli, events, text);
 
 		status = worse(status, result);
+		may_have_title |= result && text->line == 1;
 		if (result && ++failures == MAX_FAILURES_SHOWN) {
 			cli_note("tally", "too many events failed to go on", NULL);
 			break;
 		}
 	}
+	if (may_have_title)
+		cli_note("note", "if the file's first line is a title, start it with #", NULL);
 	return status;
 }
 

@@ -7,8 +7,9 @@
 /* One event or {group}. */
 struct event_text {
 	const char *text;
-	const char *origin; /* "FILE:LINE", or NULL */
-	bool is_metric;	    /* it is never an event's name */
+	const char *path; /* of the file that it is from, or NULL */
+	size_t line;
+	bool is_metric; /* it is never an event's name */
 };
 
 /* All return an exit status, and have reported what failed. */

@@ -1,8 +1,9 @@
 /* A file is checked whole before any of it is merged, so that a damaged one adds nothing. */
 #include "cli/report/members.h"
+
+#include "base/job.h"
 #include "cli/report/report.h"
 
-#define FORMAT 1
 #define MAX_DEPTH 1000
 #define LARGEST 1e30L
 
@@ -75,8 +76,8 @@ const char *record_fault(struct json_object *record)
 
 	if (member_of(record, "error", json_type_object))
 		return "it holds the error of a run that failed";
-	if (format != FORMAT)
-		return format > FORMAT
+	if (format != REPORT_FORMAT)
+		return format > REPORT_FORMAT
 			       ? "it is of a later format, which needs a later tally"
 			       : "it is not a file of tally's regions or of `tally stat --json`";
 	if (!may_be_amount(record, "rank") || number_of(record, "rank") > INT32_MAX)

@@ -5,10 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "cli/terminal.h"
-
-#define JSON_FORMAT 1
 
 static int fail_file(struct cli *cli, const char *path, int number)
 {
@@ -41,12 +40,12 @@ static int expand(struct cli *cli, const char *pattern, const struct job *job, s
 }
 
 /* Nobody can make the folder for each host of a job beforehand. A failure shows at the open. */
-static void make_folders(char *path)
+static void make_folders(struct cli *cli, const char *path)
 {
-	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = '\0';
-		mkdir(path, 0777);
-	}
+	const char *slash = strrchr(path, '/');
+
+	if (slash)
+		folder_prepare(keep(&cli->arena, span_between(path, slash)));
 }
 
 int output_open(struct cli *cli, struct output *output)
@@ -62,8 +61,8 @@ int output_open(struct cli *cli, struct output *output)
 	}
 	if (expand(cli, pattern, &output->job, &path))
 		return EXIT_TROUBLE;
-	if (buffer[0] && strcmp(buffer, pattern) != 0)
-		make_folders(buffer);
+	if (strcmp(buffer, pattern) != 0)
+		make_folders(cli, buffer);
 	output->path = keep(&cli->arena, text_span(&path));
 	output->out = fopen(buffer, "ae");
 	return output->out ? EXIT_DONE : fail_file(cli, buffer, errno);
@@ -73,7 +72,7 @@ static void print_json(struct cli *cli, const struct output *output, const struc
 {
 	struct json json = cli_json(cli, output->out);
 
-	json_integer(&json, "format", JSON_FORMAT);
+	json_integer(&json, "format", REPORT_FORMAT);
 	job_write_json(&output->job, &json);
 	stat_print_json(&json, results);
 	json_end_object(&json);

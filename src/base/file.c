@@ -1,8 +1,13 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
 
 #define MAX_TEXT_MB 16
 #define MAX_TEXT_SIZE (MAX_TEXT_MB << 20)
@@ -12,6 +17,20 @@ static int fail_reading(const char *path, int number, struct tally_error *err)
 	error_set(err, TALLY_ERR_FILE, "cannot read %.*s", SPAN_ARGS(span_of(path)));
 	error_errno(err, number);
 	return TALLY_ERR_FILE;
+}
+
+/* Text from a web page or a word processor has no-break spaces, which nobody can see. */
+static struct span with_plain_spaces(char *bytes, size_t size)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < size; i++) {
+		if (bytes[i] == '\xc2' && i + 1 < size && bytes[i + 1] == '\xa0')
+			bytes[++i] = ' ';
+		bytes[kept++] = bytes[i];
+	}
+	bytes[kept] = '\0';
+	return (struct span){ bytes, kept };
 }
 
 static int keep_text(struct arena *arena, const char *path, struct span bytes, struct span *text,
@@ -30,8 +49,12 @@ static int keep_text(struct arena *arena, const char *path, struct span bytes, s
 		return TALLY_ERR_FILE;
 	}
 	bytes = span_without_mark(bytes);
-	*text = (struct span){ arena_string(arena, bytes), bytes.length };
-	return text->start ? 0 : fail_memory(err);
+	char *copy = arena_string(arena, bytes);
+
+	if (!copy)
+		return fail_memory(err);
+	*text = with_plain_spaces(copy, bytes.length);
+	return 0;
 }
 
 int file_read_text(struct arena *arena, const char *path, struct span *text,
@@ -52,4 +75,20 @@ int file_read_text(struct arena *arena, const char *path, struct span *text,
 	if (in != stdin)
 		fclose(in);
 	return status;
+}
+
+int folder_prepare(const char *folder)
+{
+	char path[PATH_MAX];
+	struct text text = TEXT_IN(path);
+
+	text_printf(&text, "%s/", folder);
+	if (text.overflowed)
+		return ENAMETOOLONG;
+	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+		*slash = '\0';
+		if (mkdir(path, 0777) != 0 && errno != EEXIST && access(path, F_OK) != 0)
+			return errno;
+	}
+	return access(path, W_OK | X_OK) == 0 ? 0 : errno;
 }

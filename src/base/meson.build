@@ -6,6 +6,7 @@ base_sources = files(
   'file.c',
   'job.c',
   'json.c',
+  'list_file.c',
   'number.c',
   'pattern.c',
   'span.c',

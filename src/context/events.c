@@ -4,10 +4,9 @@
 
 #include <tally/plan.h>
 
+#include "base/list_file.h"
 #include "context/context.h"
 #include "event/canonical.h"
-
-#define MAX_EVENTS 100000
 
 int tally_events_new(struct tally_context *context, struct tally_events **events,
 		     struct tally_error *err)
@@ -181,9 +180,12 @@ static int parse(struct tally_events *events, struct request request, struct spa
 {
 	struct collector collector = { request, &events->arena };
 
-	if (events->events.count == MAX_EVENTS)
-		return fail_at(request.source, text, TALLY_ERR_USAGE, "split the list",
-			       "a list holds at most %d events", MAX_EVENTS);
+	if (events->events.count == MAX_LIST_ITEMS) {
+		int refusal = fail_long_list(request.source.err);
+
+		source_point(request.source, text);
+		return refusal;
+	}
 	collector.request.scope = &events->context->scope;
 	collector.request.emit = collect;
 	int status = event_parse(&collector.request, text);

@@ -1,6 +1,8 @@
 library_sources += files(
+  'choose.c',
   'figures.c',
   'mark.c',
+  'notes.c',
   'process.c',
   'publish.c',
   'recorder.c',

@@ -2,27 +2,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "region/results.h"
-
-int folder_prepare(const char *folder)
-{
-	char path[PATH_MAX];
-	struct text text = TEXT_IN(path);
-
-	text_printf(&text, "%s/", folder);
-	if (text.overflowed)
-		return ENAMETOOLONG;
-	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = '\0';
-		if (mkdir(path, 0777) != 0 && errno != EEXIST && access(path, F_OK) != 0)
-			return errno;
-	}
-	return access(path, W_OK | X_OK) == 0 ? 0 : errno;
-}
 
 static void name_file(char path[PATH_MAX], const char *folder, const char *prefix, const char *stem,
 		      unsigned int attempt, const char *ending)

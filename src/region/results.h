@@ -19,6 +19,15 @@ struct rejection {
 	struct tally_error why;
 };
 
+/* choose.c. The list lives for good; it is NULL if none can be made. */
+const struct tally_events *region_choose_events(struct results *results);
+
+/* notes.c. A note is told once, and kept for the file. `hint` may be NULL. */
+void region_tell(const char *message, const char *hint);
+void region_note(struct results *results, const char *message, const char *hint);
+void region_note_uncounted(struct results *results, const char *name, const char *cause,
+			   const char *hint);
+
 /* Whether an event counts a part of the chip, so that adding up threads would repeat it. */
 bool event_is_shared(const struct tally_event *event);
 
@@ -33,9 +42,6 @@ const struct region_figure *results_weakest(const struct tally_metric *metric,
 /* Both return false if memory runs out. */
 bool results_write_json(const struct results *results, FILE *out);
 bool results_write_table(const struct results *results, FILE *out);
-
-/* Makes the folder and its parents. Returns 0, or the errno that rules out a file there. */
-int folder_prepare(const char *folder);
 
 /* Gives the file a name that no other has, and only once it is whole. Returns 0 or an errno. */
 int tallypriv_file_publish(const char *folder, const char *stem,

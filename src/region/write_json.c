@@ -6,8 +6,6 @@
 #include "base/job.h"
 #include "region/results.h"
 
-#define JSON_FORMAT 1
-
 /* What is known of one region of the thread that is being written. */
 struct share {
 	size_t number; /* among those that are written */
@@ -206,7 +204,7 @@ bool results_write_json(const struct results *results, FILE *out)
 	bool is_whole = true;
 
 	json_begin_object(json, NULL);
-	json_integer(json, "format", JSON_FORMAT);
+	json_integer(json, "format", REPORT_FORMAT);
 	job_write_json(&job, json);
 	json_integer(json, "pid", getpid());
 	json_string(json, "program", program_invocation_short_name);
