@@ -44,6 +44,7 @@ struct tally_event {
 	size_t group;	       /* equal among the members of one {group}; 0 outside any */
 	size_t encoding_count;
 	const struct tally_encoding *const *encodings; /* one per core kind or uncore instance */
+	bool shared; /* it counts a part of the chip, so all that count it on a host see the same */
 };
 
 /* A list of events. What it hands out lives until it is freed. */

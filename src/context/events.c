@@ -142,6 +142,7 @@ static int finish_event(struct collector *collector, struct event *event)
 		return fail_memory(request->source.err);
 	event->label = request->label.start ? event->view.name : NULL;
 	event->view.encoding_count = count;
+	event->view.shared = ((const struct encoding *)encodings[0])->pmu->kind == TALLY_PMU_UNCORE;
 	event->view.encodings = list_items(&collector->encodings);
 	int status =
 		write_canonical(collector, encodings, count, event->label, &event->view.canonical);

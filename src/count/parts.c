@@ -73,14 +73,38 @@ static int compare_keys(const void *a, const void *b)
 	return (first > second) - (first < second);
 }
 
+/* Each instance of an uncore PMU has a counter of its own on the same CPU. */
+static size_t count_cpus(const struct sum *part)
+{
+	const struct counter *const *counters = list_items(&part->counters);
+	size_t count = 0;
+
+	for (size_t i = 0; counters[i]; i++) {
+		size_t first = 0;
+
+		while (counters[first]->group->place->cpu != counters[i]->group->place->cpu)
+			first++;
+		count += first == i;
+	}
+	return count;
+}
+
 static bool split_sum(const struct count_request *request, struct sum *whole, struct arena *arena)
 {
+	enum tally_split split = request->options.split;
+	bool has_cpus = split == TALLY_SPLIT_CPU || split == TALLY_SPLIT_SOCKET;
+
 	for (size_t i = 0; i < whole->counters.count; i++) {
 		const struct counter *counter = whole->counters.items[i];
 		struct sum *part = part_for(request, whole, counter, arena);
 
 		if (!part || !list_push(arena, &part->counters, counter))
 			return false;
+	}
+	for (size_t i = 0; has_cpus && i < whole->parts.count; i++) {
+		struct sum *part = whole->parts.items[i];
+
+		part->view.cpu_count = count_cpus(part);
 	}
 	if (whole->parts.count)
 		qsort(whole->parts.items, whole->parts.count, sizeof(void *), compare_keys);
