@@ -92,6 +92,8 @@ int cli_run(const struct command *command, char **words)
 {
 	struct cli cli = { .command = command, .err = TALLY_ERROR_INIT };
 
+	/* Standard error gets whole lines, so that those of several processes do not mix. */
+	setvbuf(stderr, NULL, _IOLBF, 0);
 	survive_closed_pipes();
 	int status = cli_parse(&cli, words);
 

@@ -143,6 +143,5 @@ static const struct command command = {
 
 int main(int argc, char **argv)
 {
-	setvbuf(stderr, NULL, _IOLBF, 0);
 	return cli_run(&command, argv + (argc > 0));
 }

@@ -56,8 +56,6 @@ static int refuse(char *name, char **words)
 
 int main(int argc, char **argv)
 {
-	/* Standard error gets whole lines, so that those of several processes do not mix. */
-	setvbuf(stderr, NULL, _IOLBF, 0);
 	if (argc < 2) {
 		print_usage(stderr);
 		return EXIT_TROUBLE;

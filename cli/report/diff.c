@@ -224,13 +224,13 @@ static void print_json(const struct comparison *comparison)
 		json_string(&json, "region", change->region);
 		json_string(&json, "name", either(change)->name);
 		json_string(&json, "unit", either(change)->unit);
-		amount_write_json(&json, "old", change->old.total);
+		json_amount(&json, "old", change->old.total);
 		json_string(&json, "old_status",
 			    change->old.name ? trust_name(change->old.trust) : NULL);
-		amount_write_json(&json, "new", change->new.total);
+		json_amount(&json, "new", change->new.total);
 		json_string(&json, "new_status",
 			    change->new.name ? trust_name(change->new.trust) : NULL);
-		amount_write_json(&json, "change_percent", change->percent);
+		json_amount(&json, "change_percent", change->percent);
 		json_bool(&json, "fails", change->exceeded);
 		json_end_object(&json);
 	}

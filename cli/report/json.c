@@ -3,14 +3,6 @@
 
 #include "cli/report/report.h"
 
-void amount_write_json(struct json *json, const char *key, long double amount)
-{
-	if (amount >= 0 && amount < 0x1p64L && amount == floorl(amount))
-		json_unsigned(json, key, (uint64_t)amount);
-	else
-		json_real(json, key, (double)amount);
-}
-
 static void write_spread(struct json *json, const char *key, const struct spread *spread)
 {
 	if (!spread->count) {
@@ -19,14 +11,14 @@ static void write_spread(struct json *json, const char *key, const struct spread
 	}
 	json_begin_object(json, key);
 	json_unsigned(json, "count", spread->count);
-	amount_write_json(json, "min", spread->least);
-	amount_write_json(json, "mean", spread_mean(spread));
-	amount_write_json(json, "max", spread->most);
-	amount_write_json(json, "imbalance", spread_imbalance(spread));
+	json_amount(json, "min", spread->least);
+	json_amount(json, "mean", spread_mean(spread));
+	json_amount(json, "max", spread->most);
+	json_amount(json, "imbalance", spread_imbalance(spread));
 	json_string(json, "max_in", spread->process->label);
 	json_string(json, "max_host", spread->process->host);
-	amount_write_json(json, "max_rank",
-			  spread->process->rank < 0 ? NAN : (long double)spread->process->rank);
+	json_amount(json, "max_rank",
+		    spread->process->rank < 0 ? NAN : (long double)spread->process->rank);
 	if (spread->thread)
 		json_integer(json, "max_tid", spread->thread);
 	json_end_object(json);
@@ -52,9 +44,9 @@ static void write_figure(struct json *json, const char *key, const struct report
 	json_string(json, "name", figure->name);
 	json_string(json, "unit", figure->unit);
 	json_string(json, "status", trust_name(figure->trust));
-	amount_write_json(json, cell ? "total" : "value", figure->total);
+	json_amount(json, cell ? "total" : "value", figure->total);
 	if (cell) {
-		amount_write_json(json, "exclusive", isnan(figure->total) ? NAN : cell->exclusive);
+		json_amount(json, "exclusive", isnan(figure->total) ? NAN : cell->exclusive);
 		json_string(json, "cause", cell->cause);
 		write_spread(json, "threads", &cell->threads);
 		write_spread(json, "ranks", &cell->processes);
@@ -76,8 +68,7 @@ static void write_node(struct json *json, const struct report *report, const str
 	json_begin_object(json, NULL);
 	json_string(json, "name", node->name);
 	json_unsigned(json, "id", node->number);
-	amount_write_json(json, "parent",
-			  node->depth > 1 ? (long double)node->parent->number : NAN);
+	json_amount(json, "parent", node->depth > 1 ? (long double)node->parent->number : NAN);
 	json_unsigned(json, "unclosed", node->unclosed);
 	for (; has_more && position <= FIRST_EVENT && figure.cell;
 	     has_more = figure_next(report, node, &position, &figure))
@@ -99,7 +90,7 @@ void report_write_json(const struct report *report, const bool *shown, struct js
 
 	json_unsigned(json, "ranks", report->process_count);
 	json_unsigned(json, "threads", report->thread_count);
-	amount_write_json(json, "most_imbalanced", culprit ? (long double)culprit->number : NAN);
+	json_amount(json, "most_imbalanced", culprit ? (long double)culprit->number : NAN);
 	json_begin_array(json, "regions");
 	for (const struct node *node = node_after(&report->root); node; node = node_after(node))
 		if (!shown || shown[node->number])

@@ -159,7 +159,6 @@ void amount_write_csv(struct csv *csv, long double amount);
 
 /* json.c. `shown` says by number which regions to write, with their heat; NULL is all, without. */
 void report_write_json(const struct report *report, const bool *shown, struct json *json);
-void amount_write_json(struct json *json, const char *key, long double amount);
 
 /* page.c and diff.c return an exit status. */
 int report_write_page(struct cli *cli, const struct report *report, const char *path);

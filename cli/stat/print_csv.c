@@ -28,6 +28,8 @@ static void write_row(struct csv *csv, const struct results *results, const char
 		csv_number(csv, "%.9f", (double)results->time_ns / 1e9);
 	if (settings->counting.split)
 		csv_text(csv, part);
+	if (settings->counting.split == TALLY_SPLIT_SOCKET)
+		csv_number(csv, "%zu", figure->cpu_count);
 	write_value(csv, figure);
 	csv_text(csv, figure->unit);
 	csv_text(csv, name);
@@ -51,7 +53,9 @@ static void write_metric(struct csv *csv, const struct results *results,
 {
 	const struct settings *settings = results->settings;
 	const struct tally_metric *metric = outcome->metric;
-	int empty = 5 + (settings->counting.split != 0) + (settings->counting.cgroup != NULL) +
+	int empty = 5 + (settings->counting.split != 0) +
+		    (settings->counting.split == TALLY_SPLIT_SOCKET) +
+		    (settings->counting.cgroup != NULL) +
 		    (settings->repeats > 1 || settings->in_passes);
 
 	if (settings->interval_ms)

@@ -25,6 +25,8 @@ static void write_figure(struct json *json, const struct figure *figure)
 		json_string(json, "hint", figure->hint);
 	if (figure->narrowed)
 		json_bool(json, "narrowed", true);
+	if (figure->is_shared)
+		json_bool(json, "shared", true);
 	if (figure->counts.count < 2)
 		return;
 	json_unsigned(json, "samples", figure->counts.count);
@@ -55,10 +57,7 @@ static void write_metric(struct json *json, const struct outcome *outcome)
 
 	json_begin_object(json, NULL);
 	json_string(json, "name", metric->name);
-	if (metric->preset && fabs(outcome->value) < 9e18)
-		json_integer(json, "value", llround(outcome->value));
-	else
-		json_real(json, "value", outcome->value);
+	json_amount(json, "value", metric->preset ? round(outcome->value) : outcome->value);
 	json_string(json, "unit", metric->unit);
 	json_string(json, "status", tally_status_name(outcome->status));
 	json_string(json, "cause", outcome->cause);

@@ -22,7 +22,7 @@ static bool is_child(const struct outcome *outcome, const struct outcome *parent
 
 static bool is_root(const struct results *results, const struct outcome *outcome)
 {
-	for (size_t i = 0; i < results->outcome_count; i++)
+	for (size_t i = 0; outcome->metric->parent && i < results->outcome_count; i++)
 		if (results->outcomes[i].metric->parent && is_child(outcome, &results->outcomes[i]))
 			return false;
 	return outcome->metric->parent;

@@ -54,6 +54,11 @@ double figure_value(const struct figure *figure)
 	return figure_has_value(figure) ? (double)figure->counts.mean * figure->scale : NAN;
 }
 
+static bool is_of_whole_host(const struct tally_counters_options *counting)
+{
+	return counting->target == TALLY_TARGET_CPUS && !counting->cpus && !counting->cgroup;
+}
+
 void results_init(struct results *results, struct arena *arena, const struct settings *settings,
 		  const struct tally_events *events)
 {
@@ -79,6 +84,7 @@ void results_init(struct results *results, struct arena *arena, const struct set
 			.name = event->name,
 			.unit = event->encodings[0]->unit,
 			.scale = event->encodings[0]->scale,
+			.is_shared = event->shared || is_of_whole_host(&settings->counting),
 			.cause = "the runs ended before the pass for it",
 		};
 	}
@@ -118,6 +124,7 @@ static void take_value(struct arena *arena, struct figure *figure, const struct 
 	if (value->status == TALLY_EXACT || value->status == TALLY_ESTIMATED)
 		series_add(&figure->counts, (long double)value->count);
 	figure->narrowed |= value->narrowed;
+	figure->cpu_count = value->cpu_count;
 	if (is_first || value->status != TALLY_EXACT) {
 		update_text(arena, &figure->cause, value->cause);
 		update_text(arena, &figure->hint, value->hint);

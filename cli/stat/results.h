@@ -21,6 +21,8 @@ struct figure {
 	const char *unit;
 	double scale;
 	bool narrowed;
+	bool is_shared;	  /* any other run on this host at the same time saw the same */
+	size_t cpu_count; /* of a CPU's or a socket's part */
 	bool is_optional; /* tally chose it, so it is left out if it is unavailable */
 	enum tally_status status;
 	const char *cause, *hint;

@@ -36,8 +36,7 @@ struct tally_value {
 	double scale;	  /* `count` times this is in `unit` */
 	bool narrowed;	  /* to user level; see TALLY_COUNT_NARROW */
 	const struct tally_value *const *parts; /* as the option `split` asks; else empty */
-	size_t cpu_count; /* in a CPU's or a socket's part: on how many CPUs it is counted; else 0
-			   */
+	size_t cpu_count; /* how many CPUs a CPU's or a socket's part is counted on; else 0 */
 };
 
 /* Uncore events count their part of the chip, whatever the target. */

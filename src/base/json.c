@@ -143,6 +143,14 @@ void json_real(struct json *json, const char *key, double value)
 		fraction);
 }
 
+void json_amount(struct json *json, const char *key, long double value)
+{
+	if (value >= 0 && value < 0x1p64L && value == (long double)(uint64_t)value)
+		json_unsigned(json, key, (uint64_t)value);
+	else
+		json_real(json, key, (double)value);
+}
+
 void json_null(struct json *json, const char *key)
 {
 	fputs("null", start_value(json, key));

@@ -32,4 +32,7 @@ void json_hex(struct json *json, const char *key, uint64_t value); /* a string: 
 void json_real(struct json *json, const char *key, double value);  /* null unless finite */
 void json_null(struct json *json, const char *key);
 
+/* With every digit if it is whole and fits 64 bits, else as json_real(). */
+void json_amount(struct json *json, const char *key, long double value);
+
 #endif

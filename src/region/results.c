@@ -2,13 +2,6 @@
 
 #include <math.h>
 
-#include "context/drop_ins.h"
-
-bool event_is_shared(const struct tally_event *event)
-{
-	return tallypriv_event_kind(event) == TALLY_PMU_UNCORE;
-}
-
 double results_metric(const struct recorder *recorder, const struct tally_metric *metric,
 		      const struct region_figure *figures, uint64_t nanoseconds, double *amounts)
 {

@@ -28,9 +28,6 @@ void region_note(struct results *results, const char *message, const char *hint)
 void region_note_uncounted(struct results *results, const char *name, const char *cause,
 			   const char *hint);
 
-/* Whether an event counts a part of the chip, so that adding up threads would repeat it. */
-bool event_is_shared(const struct tally_event *event);
-
 /* A metric's value from a figure for each of the list's events. `amounts` has room for as many. */
 double results_metric(const struct recorder *recorder, const struct tally_metric *metric,
 		      const struct region_figure *figures, uint64_t nanoseconds, double *amounts);

@@ -62,7 +62,7 @@ static void write_event(struct writer *writer, const struct share *share, size_t
 	write_state(json, event->encodings[0]->unit, figure);
 	if (writer->thread->verdicts[index].narrowed)
 		json_bool(json, "narrowed", true);
-	if (event_is_shared(event))
+	if (event->shared)
 		json_bool(json, "shared", true);
 	json_end_object(json);
 }
@@ -88,10 +88,7 @@ static void write_metric(struct writer *writer, const struct tally_metric *metri
 
 	json_begin_object(json, NULL);
 	json_string(json, "name", metric->name);
-	if (metric->preset && fabs(value) < 9e18)
-		json_integer(json, "value", llround(value));
-	else
-		json_real(json, "value", value);
+	json_amount(json, "value", metric->preset ? round(value) : value);
 	json_string(json, "unit", metric->unit);
 	json_string(json, "status",
 		    tally_status_name(metric->refusal ? TALLY_UNAVAILABLE : weakest->status));

@@ -60,7 +60,7 @@ static void add_region(struct row *row, const struct region_thread *thread,
 		struct region_figure *sum = &row->figures[i];
 
 		sum->count += figure.count;
-		if (row->threads && event_is_shared(tally_events_get(thread->recorder->events, i)))
+		if (row->threads && tally_events_get(thread->recorder->events, i)->shared)
 			sum->status = TALLY_NOT_COUNTED;
 		else if (!row->threads || sum->status == TALLY_EXACT ||
 			 (sum->status == TALLY_ESTIMATED && figure.status != TALLY_EXACT))
