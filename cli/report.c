@@ -68,6 +68,11 @@ static int run(struct cli *cli)
 				      SPAN_ARGS(span_of(over)));
 	if (cli->json && cli_flag(cli, "csv"))
 		return cli_fail_usage(cli, "choose one", "--csv and --json exclude each other");
+	if (report.wants_heat && is_json_name(cli_value(cli, "html")))
+		return cli_fail_usage(
+			cli, "name the page first, as in `tally report --html report.html out`",
+			"the page would replace '%.*s', which is named like a report",
+			SPAN_ARGS(span_of(cli_value(cli, "html"))));
 	if (cli_flag(cli, "diff"))
 		return compare(cli);
 	if (cli_flag(cli, "fail-above"))

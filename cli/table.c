@@ -9,6 +9,9 @@
 #define GAP 2
 #define LEAST_LAST_WIDTH 24
 
+/* A wider cell overhangs, so that one long name does not pad every row. */
+#define MAX_COLUMN_WIDTH 200
+
 struct cell {
 	const char *text;
 	size_t width;
@@ -74,7 +77,7 @@ static size_t *measure(struct table *table, size_t screen)
 	for (size_t i = 0; i < table->cells.count; i++) {
 		const struct cell *cell = table->cells.items[i];
 
-		if (cell->width > widths[i % count])
+		if (cell->width > widths[i % count] && cell->width <= MAX_COLUMN_WIDTH)
 			widths[i % count] = cell->width;
 	}
 	for (size_t i = 0; i + 1 < count; i++) {

@@ -27,7 +27,7 @@ static const char *events_fault(struct json_object *owner)
 	for (size_t i = 0; i < length_of(events); i++) {
 		struct json_object *event = json_object_array_get_idx(events, i);
 		const char *status = text_of(event, "status", "");
-		bool has_value = strcmp(status, "exact") == 0 || strcmp(status, "estimated") == 0;
+		bool has_value = event_has_value(event);
 
 		if (!text_of(event, "name", NULL))
 			return "an event has no \"name\"";

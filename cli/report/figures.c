@@ -24,7 +24,12 @@ const char *trust_name(enum trust trust)
 static struct figure figure_of(const struct node *node, const struct quantity *quantity)
 {
 	const struct cell *cell = node_cell(node, quantity->index);
-	struct figure figure = { quantity->name, quantity->unit, cell, .total = cell->threads.sum };
+	struct figure figure = { quantity->name,
+				 quantity->unit,
+				 cell,
+				 .total = cell->threads.sum,
+				 .is_narrowed = quantity->is_narrowed,
+				 .quantity = quantity };
 
 	if (!cell->threads.count)
 		figure.trust =
@@ -33,7 +38,7 @@ static struct figure figure_of(const struct node *node, const struct quantity *q
 		figure.trust = TRUST_PARTIAL;
 	else
 		figure.trust = cell->is_estimated ? TRUST_ESTIMATED : TRUST_EXACT;
-	if (!cell->threads.count || (quantity->is_shared && cell->threads.count > 1))
+	if (!cell->threads.count || cell->is_repeated)
 		figure.total = NAN;
 	return figure;
 }
@@ -42,6 +47,7 @@ struct evaluation {
 	const struct report *report;
 	const struct node *node;
 	enum trust trust;
+	bool is_narrowed;
 };
 
 /* A sum that lacks some threads would upset a ratio, so it counts as missing. */
@@ -62,6 +68,7 @@ static double look_up(const char *name, void *data)
 
 	if (figure.trust > evaluation->trust)
 		evaluation->trust = figure.trust;
+	evaluation->is_narrowed |= figure.is_narrowed;
 	if (figure.trust >= TRUST_PARTIAL)
 		return NAN;
 	if (quantity->index == TIME)
@@ -81,7 +88,16 @@ static struct figure figure_of_metric(const struct report *report, const struct 
 				NULL,
 				formula,
 				isfinite(value) ? value : NAN,
-				formula->parsed ? evaluation.trust : TRUST_UNAVAILABLE };
+				formula->parsed ? evaluation.trust : TRUST_UNAVAILABLE,
+				evaluation.is_narrowed };
+}
+
+static bool is_listed(const struct node *node, const struct quantity *quantity)
+{
+	const struct cell *cell = node_cell(node, quantity->index);
+
+	return quantity->index != USER_TIME && quantity->index != SYSTEM_TIME &&
+	       (cell->threads.count || cell->has_gap);
 }
 
 bool figure_next(const struct report *report, const struct node *node, size_t *position,
@@ -90,16 +106,39 @@ bool figure_next(const struct report *report, const struct node *node, size_t *p
 	while (*position < report->quantities.count) {
 		const struct quantity *quantity = report->quantities.items[(*position)++];
 
-		*figure = figure_of(node, quantity);
-		if (quantity->index != USER_TIME && quantity->index != SYSTEM_TIME &&
-		    (figure->cell->threads.count || figure->cell->has_gap))
+		if (is_listed(node, quantity)) {
+			*figure = figure_of(node, quantity);
 			return true;
+		}
 	}
 	size_t index = (*position)++ - report->quantities.count;
 
 	if (index < report->formulas.count)
 		*figure = figure_of_metric(report, node, report->formulas.items[index]);
 	return index < report->formulas.count;
+}
+
+bool figure_find(const struct report *report, const struct node *node, const struct figure *like,
+		 struct figure *figure)
+{
+	if (like->formula) {
+		const struct formula *formula = (const struct formula *)map_get(
+			&report->formulas_by_name, span_of(like->name));
+
+		if (formula)
+			*figure = figure_of_metric(report, node, formula);
+		return formula;
+	}
+	const struct quantity *quantity =
+		like->quantity->index < FIRST_EVENT
+			? report->quantities.items[like->quantity->index]
+			: (const struct quantity *)map_get(&report->quantities_by_name,
+							   span_of(like->name));
+
+	if (!quantity || !is_listed(node, quantity))
+		return false;
+	*figure = figure_of(node, quantity);
+	return true;
 }
 
 const struct node *report_culprit(const struct report *report, bool over_threads)

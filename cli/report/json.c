@@ -19,8 +19,10 @@ static void write_spread(struct json *json, const char *key, const struct spread
 	json_string(json, "max_host", spread->process->host);
 	json_amount(json, "max_rank",
 		    spread->process->rank < 0 ? NAN : (long double)spread->process->rank);
-	if (spread->thread)
-		json_integer(json, "max_tid", spread->thread);
+	if (spread->thread.id)
+		json_integer(json, "max_tid", spread->thread.id);
+	if (spread->thread.name)
+		json_string(json, "max_thread_name", spread->thread.name);
 	json_end_object(json);
 }
 

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <string.h>
 
 /* json-c has a type with the name of one of our writers. */
 #define json_bool json_c_bool
@@ -43,6 +44,13 @@ static inline long double number_of(struct json_object *object, const char *key)
 static inline bool flag_of(struct json_object *object, const char *key)
 {
 	return json_object_get_boolean(member_of(object, key, json_type_boolean));
+}
+
+static inline bool event_has_value(struct json_object *event)
+{
+	const char *status = text_of(event, "status", "");
+
+	return strcmp(status, "exact") == 0 || strcmp(status, "estimated") == 0;
 }
 
 static inline size_t length_of(struct json_object *array)

@@ -47,6 +47,17 @@ void report_note(struct report *report, const char *format, ...)
 							: keep(&report->arena, span_of(note)));
 }
 
+const char *report_text(struct report *report, const char *text)
+{
+	if (!text)
+		return NULL;
+	uintptr_t *kept = map_at(&report->arena, &report->texts, span_of(text));
+
+	if (!*kept)
+		*kept = (uintptr_t)keep(&report->arena, span_of(text));
+	return (const char *)*kept;
+}
+
 /* The caller frees it. */
 static char *key_of(const struct node *parent, const char *name)
 {
@@ -99,7 +110,7 @@ struct quantity *report_quantity(struct report *report, const char *name, const 
 	struct quantity *quantity =
 		(struct quantity *)map_get(&report->quantities_by_name, span_of(name));
 
-	if (quantity || report->quantities.count == MAX_QUANTITIES)
+	if (quantity || report->quantities.count == FIRST_EVENT + MAX_EVENTS)
 		return quantity;
 	quantity = make(&report->arena, struct quantity);
 	*quantity =
@@ -128,7 +139,7 @@ struct cell *report_cell(struct report *report, struct node *node, size_t quanti
 }
 
 static void spread_add(struct spread *spread, long double amount, const struct process *process,
-		       int64_t thread)
+		       struct thread thread)
 {
 	if (!spread->count || amount < spread->least)
 		spread->least = amount;
@@ -143,7 +154,7 @@ static void spread_add(struct spread *spread, long double amount, const struct p
 
 /* Threads run side by side, so a process takes the time of its slowest, and sees a chip once. */
 static void settle_thread(struct cell *cell, const struct quantity *quantity,
-			  const struct process *process, int64_t thread)
+			  const struct process *process, struct thread thread)
 {
 	spread_add(&cell->threads, cell->of_thread, process, thread);
 	if (quantity->index != TIME && !quantity->is_shared)
@@ -155,7 +166,7 @@ static void settle_thread(struct cell *cell, const struct quantity *quantity,
 	cell->of_thread = 0;
 }
 
-void report_end_thread(struct report *report, const struct process *process, int64_t thread)
+void report_end_thread(struct report *report, const struct process *process, struct thread thread)
 {
 	EACH(struct node, node, &report->in_thread) {
 		for (size_t i = 0; i < node->cells.count; i++)
@@ -208,7 +219,8 @@ void report_end_process(struct report *report, const struct process *process)
 			if (!cell->is_in_process)
 				continue;
 			add_heat(report, cell, process->column);
-			spread_add(&cell->processes, cell->of_process, process, 0);
+			spread_add(&cell->processes, cell->of_process, process,
+				   (struct thread){ 0 });
 			cell->is_in_process = false;
 			cell->of_process = 0;
 		}

@@ -32,7 +32,7 @@ static const bool *choose_regions(struct arena *arena, const struct report *repo
 	for (const struct node *node = node_after(&report->root); node; node = node_after(node))
 		append(arena, &nodes, node);
 	sort(&nodes, compare_times);
-	for (size_t i = 0; i < nodes.count && count < room; i++)
+	for (size_t i = 0; i < nodes.count && (!count || count < room); i++)
 		for (const struct node *node = nodes.items[i]; node->parent && !shown[node->number];
 		     node = node->parent) {
 			shown[node->number] = true;

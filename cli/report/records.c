@@ -3,6 +3,7 @@
 #include "cli/report/report.h"
 
 #define WHOLE_RUN "(whole run)"
+#define THREAD_NAME_LENGTH 15
 
 static void add_amount(struct cell *cell, long double amount, long double exclusive)
 {
@@ -18,6 +19,12 @@ static void add_own(struct report *report, struct node *node, size_t quantity, l
 		add_amount(report_cell(report, node, quantity), amount, exclusive);
 }
 
+static void note_limit(struct report *report, int limit, const char *things)
+{
+	report_note(report, "there are more than %d %s, and the rest are left out", limit, things);
+	report->is_cut = true;
+}
+
 static struct quantity *quantity_of(struct report *report, struct json_object *event,
 				    bool has_value)
 {
@@ -25,8 +32,7 @@ static struct quantity *quantity_of(struct report *report, struct json_object *e
 	struct quantity *quantity = report_quantity(report, text_of(event, "name", ""), unit);
 
 	if (!quantity)
-		report_note(report, "there are more than %d events, and the rest are left out",
-			    MAX_QUANTITIES - FIRST_EVENT);
+		note_limit(report, MAX_EVENTS, "events");
 	if (!quantity || !has_value)
 		return quantity;
 	/* One that had no value may not have known its unit. */
@@ -42,12 +48,32 @@ static struct quantity *quantity_of(struct report *report, struct json_object *e
 	return quantity;
 }
 
-static void add_event(struct report *report, struct node *node, struct json_object *event)
+/* Counts of a shared event add up over hosts, but not within one. */
+static void check_repeat(struct report *report, const struct process *process, struct cell *cell,
+			 const char *name)
+{
+	const void *key[] = { cell, process->host };
+	uintptr_t thread = report->thread_count + 1;
+	uintptr_t *first = map_at(&report->arena, &report->watchers,
+				  (struct span){ (const char *)key, sizeof(key) });
+
+	if (!*first)
+		*first = thread;
+	cell->is_repeated = *first != thread;
+	if (cell->is_repeated)
+		report_note(report,
+			    "%s has no total where several threads or ranks of a host counted it, "
+			    "since each saw the same",
+			    name);
+}
+
+static void add_event(struct report *report, const struct process *process, struct node *node,
+		      struct json_object *event)
 {
 	const char *status = text_of(event, "status", "");
 	const char *cause = text_of(event, "cause", NULL);
 	bool is_estimated = strcmp(status, "estimated") == 0;
-	bool has_value = is_estimated || strcmp(status, "exact") == 0;
+	bool has_value = event_has_value(event);
 	const struct quantity *quantity = quantity_of(report, event, has_value);
 	struct cell *cell = quantity ? report_cell(report, node, quantity->index) : NULL;
 
@@ -62,18 +88,25 @@ static void add_event(struct report *report, struct node *node, struct json_obje
 			strcmp(status, "unavailable") == 0 ? TALLY_UNAVAILABLE : TALLY_NOT_COUNTED;
 		cell->has_gap = true;
 	}
+	if (has_value && quantity->is_shared && !cell->is_repeated)
+		check_repeat(report, process, cell, quantity->name);
 	cell->is_estimated |= is_estimated;
 	if (cause && !cell->cause)
-		cell->cause = keep(&report->arena, span_of(cause));
+		cell->cause = report_text(report, cause);
 }
 
-static void add_events(struct report *report, struct node *node, struct json_object *owner)
+/* Those with values go first, so that a group which never ran leaves no gap beside one that did. */
+static void add_events(struct report *report, const struct process *process, struct node *node,
+		       struct json_object *owner)
 {
 	struct json_object *events = member_of(owner, "events", json_type_array);
 
 	report->stamp++;
-	for (size_t i = 0; i < length_of(events); i++)
-		add_event(report, node, json_object_array_get_idx(events, i));
+	for (int has_value = 1; has_value >= 0; has_value--)
+		for (size_t i = 0; i < length_of(events); i++)
+			if (event_has_value(json_object_array_get_idx(events, i)) == has_value)
+				add_event(report, process, node,
+					  json_object_array_get_idx(events, i));
 }
 
 static struct node *find_node(struct report *report, struct node *parent, const char *name)
@@ -81,13 +114,23 @@ static struct node *find_node(struct report *report, struct node *parent, const 
 	struct node *node = parent ? report_node(report, parent, name) : NULL;
 
 	if (!node)
-		report_note(report, "there are more than %d regions, and the rest are left out",
-			    MAX_NODES);
+		note_limit(report, MAX_NODES, "regions");
 	return node;
 }
 
+/* A thread that was given no name has the start of the program's. */
+static struct thread identify(struct report *report, struct json_object *thread,
+			      const char *program)
+{
+	const char *name = text_of(thread, "name", "");
+	bool is_named = program && name[0] && strncmp(name, program, THREAD_NAME_LENGTH) != 0;
+
+	return (struct thread){ json_object_get_int64(member_of(thread, "tid", json_type_int)),
+				is_named ? report_text(report, name) : NULL };
+}
+
 static void add_thread(struct report *report, const struct process *process,
-		       struct json_object *thread)
+		       struct json_object *thread, const char *program)
 {
 	struct json_object *regions = member_of(thread, "regions", json_type_array);
 	struct arena arena = { 0 };
@@ -107,14 +150,13 @@ static void add_thread(struct report *report, const struct process *process,
 		add_own(report, node, CALLS, number_of(region, "calls"), NAN);
 		add_own(report, node, TIME, number_of(region, "time_ns"),
 			number_of(region, "exclusive_ns"));
-		add_events(report, node, region);
+		add_events(report, process, node, region);
 	}
 	arena_free(&arena);
-	report_end_thread(report, process,
-			  json_object_get_int64(member_of(thread, "tid", json_type_int)));
+	report_end_thread(report, process, identify(report, thread, program));
 }
 
-static void add_run(struct report *report, struct json_object *run)
+static void add_run(struct report *report, const struct process *process, struct json_object *run)
 {
 	struct node *node = find_node(report, &report->root, WHOLE_RUN);
 
@@ -124,14 +166,7 @@ static void add_run(struct report *report, struct json_object *run)
 	add_own(report, node, TIME, number_of(run, "elapsed_ns"), NAN);
 	add_own(report, node, USER_TIME, number_of(run, "user_ns"), NAN);
 	add_own(report, node, SYSTEM_TIME, number_of(run, "system_ns"), NAN);
-	add_events(report, node, run);
-}
-
-static const char *keep_member(struct report *report, struct json_object *object, const char *key)
-{
-	const char *text = text_of(object, key, NULL);
-
-	return text ? keep(&report->arena, span_of(text)) : NULL;
+	add_events(report, process, node, run);
 }
 
 /* Machines of two kinds may give one name two formulas, and then neither is right for the sum. */
@@ -149,20 +184,24 @@ static void add_formula(struct report *report, struct json_object *metric)
 		tally_formula_free(formula->parsed);
 		formula->parsed = NULL;
 	}
-	if (formula || !name || !expansion || report->formulas.count == MAX_QUANTITIES)
+	if (formula || !name || !expansion)
 		return;
+	if (report->formulas.count == MAX_METRICS) {
+		note_limit(report, MAX_METRICS, "metrics");
+		return;
+	}
 	formula = make(&report->arena, struct formula);
-	*formula = (struct formula){ keep_member(report, metric, "name"),
-				     keep(&report->arena, span_of(text_of(metric, "unit", ""))),
-				     keep_member(report, metric, "parent"),
-				     keep_member(report, metric, "expansion") };
+	*formula = (struct formula){ report_text(report, name),
+				     report_text(report, text_of(metric, "unit", "")),
+				     report_text(report, text_of(metric, "parent", NULL)),
+				     report_text(report, expansion) };
 	if (tally_formula_parse(expansion, &formula->parsed, NULL))
 		report_note(report, "the formula of %s cannot be read, so it has no value", name);
 	append(&report->arena, &report->formulas, formula);
 	*map_at(&report->arena, &report->formulas_by_name, span_of(name)) = (uintptr_t)formula;
 }
 
-static void add_record(struct report *report, const struct process *process,
+void report_add_record(struct report *report, const struct process *process,
 		       struct json_object *record)
 {
 	struct json_object *threads = member_of(record, "threads", json_type_array);
@@ -177,36 +216,8 @@ static void add_record(struct report *report, const struct process *process,
 			report_note(report, "%s",
 				    json_object_get_string(json_object_array_get_idx(notes, i)));
 	for (size_t i = 0; i < length_of(threads); i++)
-		add_thread(report, process, json_object_array_get_idx(threads, i));
+		add_thread(report, process, json_object_array_get_idx(threads, i),
+			   text_of(record, "program", NULL));
 	if (!threads)
-		add_run(report, record);
-}
-
-static const struct process *identify(struct report *report, struct json_object *record,
-				      const char *path)
-{
-	struct process *process = make(&report->arena, struct process);
-	long double rank = number_of(record, "rank");
-
-	process->host = keep_member(report, record, "host");
-	process->rank = isnan(rank) ? -1 : (int)rank;
-	process->column = isnan(rank) ? report->process_count : (size_t)rank;
-	process->label = isnan(rank) ? keep(&report->arena, span_of(basename(path)))
-				     : need(arena_printf(&report->arena, "rank %d", process->rank));
-	report->has_ranks |= !isnan(rank);
-	if (!isnan(rank) && (*map_at(&report->arena, &report->seen, span_of(process->label)))++)
-		report_note(
-			report,
-			"some ranks have several files: children that they forked, or runs that share a folder");
-	return process;
-}
-
-void report_add_records(struct report *report, const struct list *records, const char *path)
-{
-	const struct process *process = identify(report, records->items[0], path);
-
-	EACH(struct json_object, record, records)
-		add_record(report, process, record);
-	report_end_thread(report, process, 0);
-	report_end_process(report, process);
+		add_run(report, process, record);
 }

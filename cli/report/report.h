@@ -1,4 +1,4 @@
-/* Any number of region and stat files, merged. Its memory does not grow with their number. */
+/* Any number of region and stat files, merged. Only one of them is in memory at a time. */
 #ifndef TALLY_CLI_REPORT_H
 #define TALLY_CLI_REPORT_H
 
@@ -8,7 +8,8 @@
 #include "cli/csv.h"
 #include "import/map.h"
 
-#define MAX_QUANTITIES 512
+#define MAX_EVENTS 10000
+#define MAX_METRICS 10000
 #define MAX_NODES 100000
 #define HEAT_BINS 128
 
@@ -25,7 +26,7 @@ struct quantity {
 	const char *name, *unit;
 	size_t index;
 	bool is_narrowed, is_wide; /* it was counted at user level alone in some files; in full */
-	bool is_shared;		   /* each thread saw the whole chip's */
+	bool is_shared;		   /* each thread saw the whole chip's, or the whole host's */
 };
 
 struct formula {
@@ -33,12 +34,17 @@ struct formula {
 	struct tally_formula *parsed; /* NULL if it cannot be computed */
 };
 
-/* One file. */
+/* Mostly one file. */
 struct process {
 	const char *label; /* "rank 3", or what else tells it from the others */
 	const char *host;
 	int rank;      /* or -1 */
 	size_t column; /* in a heat map: its rank, or its place among the files */
+};
+
+struct thread {
+	int64_t id;	  /* or 0 */
+	const char *name; /* NULL unless it has one of its own */
 };
 
 /* How a quantity is spread over threads, or over processes. */
@@ -47,7 +53,7 @@ struct spread {
 	long double least, most;
 	size_t count;
 	const struct process *process; /* that has the most */
-	int64_t thread;		       /* there, or 0 */
+	struct thread thread;	       /* there */
 };
 
 /* A quantity in a region. */
@@ -55,6 +61,7 @@ struct cell {
 	struct spread threads, processes;
 	long double exclusive;
 	bool is_estimated, has_gap;
+	bool is_repeated;	   /* it is shared, and several threads of one host counted it */
 	enum tally_status absence; /* why a thread had no value */
 	const char *cause;
 	float *heat; /* the most in each bin of processes, or less than 0 for none; may be NULL */
@@ -83,11 +90,14 @@ struct report {
 	struct list damaged, notes; /* strings */
 	size_t process_count, thread_count;
 	bool has_ranks;
+	bool is_cut; /* a limit has left out regions, events or metrics */
 	bool wants_heat;
 	unsigned int heat_shift; /* a bin has 2 to this many columns */
 	size_t last_column;
 
-	struct map nodes_by_path, quantities_by_name, formulas_by_name, seen;
+	struct map nodes_by_path, quantities_by_name, formulas_by_name;
+	struct map files, ranks, texts; /* that have been met */
+	struct map watchers; /* for a shared cell and a host, the thread that counted it there */
 	struct list in_thread, in_process; /* nodes with something to settle */
 	struct list heated;		   /* cells */
 	size_t stamp;
@@ -97,10 +107,11 @@ struct report {
 void report_start(struct report *report);
 void report_free(struct report *report);
 PRINTF_LIKE(2, 3) void report_note(struct report *report, const char *format, ...);
+const char *report_text(struct report *report, const char *text); /* a lasting copy; NULL stays */
 struct node *report_node(struct report *report, struct node *parent, const char *name);
 struct quantity *report_quantity(struct report *report, const char *name, const char *unit);
 struct cell *report_cell(struct report *report, struct node *node, size_t quantity);
-void report_end_thread(struct report *report, const struct process *process, int64_t thread);
+void report_end_thread(struct report *report, const struct process *process, struct thread thread);
 void report_end_process(struct report *report, const struct process *process);
 
 /* These two give NULL for none. */
@@ -110,13 +121,24 @@ const struct node *node_after(const struct node *node); /* in the order of a lis
 
 /* files.c. A damaged file is listed and costs no other. Returns an exit status. */
 int report_read(struct cli *cli, struct report *report, const char *const *paths);
+bool is_json_name(const char *path);
+
+/* load.c. Returns what is wrong with the file, or NULL. Free the values in either case. */
+struct stat;
+const char *records_load(const char *path, const struct stat *file, struct arena *arena,
+			 struct list *records);
+void records_free(const struct list *records);
 
 /* check.c: what is wrong with one of a file's values, or NULL. */
 struct json_object;
 const char *record_fault(struct json_object *record);
 
-/* records.c: a file's values, which have no fault. */
+/* processes.c: a file's values, which have no fault. */
 void report_add_records(struct report *report, const struct list *records, const char *path);
+
+/* records.c: one of them. */
+void report_add_record(struct report *report, const struct process *process,
+		       struct json_object *record);
 
 /* figures.c */
 enum trust {
@@ -134,10 +156,16 @@ struct figure {
 	const struct formula *formula;
 	long double total; /* NaN if there is none */
 	enum trust trust;
+	bool is_narrowed;		 /* some of it was counted at user level alone */
+	const struct quantity *quantity; /* that the cell is of */
 };
 
 /* Calls, time, the events and then the metrics. Start with *position 0; false past the last. */
 bool figure_next(const struct report *report, const struct node *node, size_t *position,
+		 struct figure *figure);
+
+/* The figure that `like`, which may be of another report, has here. False if there is none. */
+bool figure_find(const struct report *report, const struct node *node, const struct figure *like,
 		 struct figure *figure);
 const char *trust_name(enum trust trust);
 const struct cell *node_cell(const struct node *node, size_t quantity);
@@ -150,9 +178,11 @@ const struct node *report_culprit(const struct report *report, bool over_threads
 /* Its names from the top down, joined by " / ". */
 const char *node_path(struct arena *arena, const struct node *node);
 
-/* print.c */
+/* print_table.c and print_csv.c */
 void report_print_table(const struct report *report, bool over_threads);
 void report_print_csv(const struct report *report);
+
+/* amount.c */
 const char *amount_text(struct arena *arena, long double amount, const char *unit,
 			enum trust trust);
 void amount_write_csv(struct csv *csv, long double amount);

@@ -8,7 +8,7 @@
 #include "region/results.h"
 
 #define MAX_NAME_SHOWN 48
-#define CELL_SIZE 40
+#define CELL_SIZE 128
 #define OWN_COLUMNS 3
 
 /* A region of the merged tree. */
@@ -29,6 +29,7 @@ struct table {
 	int name_width;
 	size_t columns;
 	bool has_estimates;
+	bool has_threads; /* several in one region */
 };
 
 static struct row *row_for(struct table *table, struct row *parent, const char *name)
@@ -88,6 +89,7 @@ static bool add_thread(struct table *table, const struct region_thread *thread)
 		if (!rows[i])
 			return false;
 		add_region(rows[i], thread, region);
+		table->has_threads |= rows[i]->threads > 1;
 	}
 	return rows;
 }
@@ -101,6 +103,17 @@ static void format_real(struct text *cell, double value, enum tally_status statu
 			    value == floor(value) || fabs(value) >= 1000 ? 0 : 3, value);
 }
 
+static bool is_narrowed(const struct recorder *recorder, size_t event)
+{
+	for (size_t i = 0; i < recorder->threads.count; i++) {
+		const struct region_thread *thread = recorder->threads.items[i];
+
+		if (event < thread->event_count && thread->verdicts[event].narrowed)
+			return true;
+	}
+	return false;
+}
+
 static void format_heading(const struct table *table, size_t column, struct text *cell)
 {
 	static const char *const own[OWN_COLUMNS] = { "calls", "threads", "seconds" };
@@ -111,6 +124,8 @@ static void format_heading(const struct table *table, size_t column, struct text
 	const char *unit = event ? event->encodings[0]->unit : metric ? metric->unit : "";
 
 	text_add(cell, event ? event->name : metric ? metric->name : own[column]);
+	if (event && is_narrowed(table->recorder, column - OWN_COLUMNS))
+		text_add(cell, ":u");
 	if (unit[0])
 		text_printf(cell, " (%s)", unit);
 }
@@ -212,6 +227,9 @@ bool results_write_table(const struct results *results, FILE *out)
 		print_rows(&table, &top, out);
 		if (table.has_estimates)
 			fputs("\n~ marks an estimate, from a share of the time.\n", out);
+		if (table.has_threads)
+			fputs("\nTo compare the threads, set TALLY_OUTPUT=FOLDER and then run `tally report FOLDER`.\n",
+			      out);
 	}
 	arena_free(&table.merged.arena);
 	return is_whole;

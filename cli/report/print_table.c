@@ -1,4 +1,4 @@
-/* The report as a table, and as CSV. */
+/* The report as a table. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -8,49 +8,19 @@
 #define MAX_INDENT 16
 #define NOTABLE_IMBALANCE 0.1L
 
-static const char *time_text(struct arena *arena, long double nanoseconds)
-{
-	static const char *const units[] = { "ns", "µs", "ms", "s" };
-	size_t unit = 0;
-
-	for (; nanoseconds >= 1000 && unit + 1 < COUNT_OF(units); unit++)
-		nanoseconds /= 1000;
-	return arena_printf(arena, "%.*Lf %s",
-			    !unit || nanoseconds >= 100 ? 0
-			    : nanoseconds >= 10		? 1
-							: 2,
-			    nanoseconds, units[unit]);
-}
-
-const char *amount_text(struct arena *arena, long double amount, const char *unit, enum trust trust)
-{
-	const char *mark = trust == TRUST_ESTIMATED ? "~" : trust == TRUST_PARTIAL ? ">" : "";
-	char buffer[GROUPED_SIZE];
-	const char *digits = buffer;
-
-	if (isnan(amount))
-		return "-";
-	if (strcmp(unit, "ns") == 0)
-		return need(arena_printf(arena, "%s%s", mark,
-					 (const char *)need(time_text(arena, amount))));
-	if (amount >= 0 && amount < 0x1p64L && (amount >= 100 || amount == floorl(amount)))
-		digits = grouped((unsigned long long)roundl(amount), buffer);
-	else
-		snprintf(buffer, sizeof(buffer), "%.3Lg", amount);
-	return need(arena_printf(arena, "%s%s%s%s", mark, digits,
-				 unit[0] && unit[0] != '%' ? " " : "", unit));
-}
-
 static const char *holder_text(struct arena *arena, const struct report *report,
 			       const struct spread *spread)
 {
-	if (!spread->thread)
+	const struct thread *thread = &spread->thread;
+
+	if (!thread->id)
 		return spread->process->label;
 	bool is_alone = report->process_count == 1;
 
-	return need(arena_printf(arena, "%s%sthread %" PRId64,
-				 is_alone ? "" : spread->process->label, is_alone ? "" : ", ",
-				 spread->thread));
+	return need(arena_printf(
+		arena, thread->name ? "%s%sthread %" PRId64 " (%s)" : "%s%sthread %" PRId64 "%s",
+		is_alone ? "" : spread->process->label, is_alone ? "" : ", ", thread->id,
+		thread->name ? thread->name : ""));
 }
 
 static void add_spread(struct table *table, const struct report *report,
@@ -112,17 +82,19 @@ static unsigned int add_node(struct table *table, const struct report *report,
 	return trusts;
 }
 
-static void print_culprit(const struct report *report, bool over_threads)
+/* Returns whether there is one worth naming. */
+static bool print_culprit(const struct report *report, bool over_threads)
 {
 	const struct node *node = report_culprit(report, over_threads);
 	struct arena arena = { 0 };
 
 	if (!node)
-		return;
+		return false;
 	const struct spread *time =
 		over_threads ? &node_cell(node, TIME)->threads : &node_cell(node, TIME)->processes;
+	bool is_notable = spread_imbalance(time) >= NOTABLE_IMBALANCE;
 
-	if (spread_imbalance(time) >= NOTABLE_IMBALANCE) {
+	if (is_notable) {
 		fputs("\nThe most time is lost in ", stdout);
 		terminal_write(stdout, STYLE_NAME, span_of(node_path(&arena, node)));
 		fputs(": ", stdout);
@@ -132,6 +104,17 @@ static void print_culprit(const struct report *report, bool over_threads)
 		       amount_text(&arena, spread_mean(time), "ns", TRUST_EXACT));
 	}
 	arena_free(&arena);
+	return is_notable;
+}
+
+static void add_heading(struct table *table, const struct report *report, bool is_spread)
+{
+	const struct node *node = report->root.first_child;
+
+	while (node && !node->first_child)
+		node = node->next;
+	table_heading(table, node ? "region\t\ttotal\texclusive" : "region\t\ttotal\t");
+	table_heading(table, is_spread ? "least\tmean\tmost\timbalance\tmost in" : "\t\t\t\t");
 }
 
 void report_print_table(const struct report *report, bool over_threads)
@@ -149,10 +132,7 @@ void report_print_table(const struct report *report, bool over_threads)
 		printf(" The spread is over %s; imbalance is how far the most lies above the mean.",
 		       over_threads ? "threads" : many);
 	puts("\n");
-	table_heading(&table,
-		      is_spread
-			      ? "region\t\ttotal\texclusive\tleast\tmean\tmost\timbalance\tmost in"
-			      : "region\t\ttotal\texclusive\t\t\t\t\t");
+	add_heading(&table, report, is_spread);
 	for (const struct node *node = node_after(&report->root); node; node = node_after(node))
 		trusts |= add_node(&table, report, node, over_threads);
 	table_print(&table, stdout);
@@ -160,58 +140,7 @@ void report_print_table(const struct report *report, bool over_threads)
 		puts("\n~ marks an estimate, from a share of the time.");
 	if (trusts & 1U << TRUST_PARTIAL)
 		puts("\n> marks a sum that lacks what some threads did not count.");
-	print_culprit(report, over_threads);
-}
-
-void amount_write_csv(struct csv *csv, long double amount)
-{
-	if (!isfinite(amount))
-		csv_text(csv, NULL);
-	else if (amount == floorl(amount))
-		csv_number(csv, "%.0Lf", amount);
-	else
-		csv_number(csv, "%.15Lg", amount);
-}
-
-static void write_spread(struct csv *csv, const struct spread *spread)
-{
-	bool has_any = spread && spread->count;
-
-	amount_write_csv(csv, has_any ? (long double)spread->count : NAN);
-	amount_write_csv(csv, has_any ? spread->least : NAN);
-	amount_write_csv(csv, has_any ? spread_mean(spread) : NAN);
-	amount_write_csv(csv, has_any ? spread->most : NAN);
-	amount_write_csv(csv, has_any ? spread_imbalance(spread) : NAN);
-}
-
-void report_print_csv(const struct report *report)
-{
-	struct csv csv = { stdout, "," };
-	struct figure figure;
-
-	puts("region,name,unit,status,total,exclusive,threads,thread_min,thread_mean,thread_max,thread_imbalance,"
-	     "ranks,rank_min,rank_mean,rank_max,rank_imbalance,max_in");
-	for (const struct node *node = node_after(&report->root); node; node = node_after(node)) {
-		struct arena arena = { 0 };
-		const char *path = node_path(&arena, node);
-
-		for (size_t position = 0; figure_next(report, node, &position, &figure);
-		     csv_end_row(&csv)) {
-			const struct cell *cell = figure.cell;
-
-			csv_text(&csv, path);
-			csv_text(&csv, figure.name);
-			csv_text(&csv, figure.unit);
-			csv_text(&csv, trust_name(figure.trust));
-			amount_write_csv(&csv, figure.total);
-			amount_write_csv(&csv,
-					 cell && !isnan(figure.total) ? cell->exclusive : NAN);
-			write_spread(&csv, cell ? &cell->threads : NULL);
-			write_spread(&csv, cell ? &cell->processes : NULL);
-			csv_text(&csv, cell && cell->processes.count
-					       ? cell->processes.process->label
-					       : NULL);
-		}
-		arena_free(&arena);
-	}
+	/* Ranks that are all alike may each have a slow thread. */
+	if (!print_culprit(report, over_threads) && !over_threads)
+		print_culprit(report, true);
 }

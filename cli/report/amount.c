@@ -1,0 +1,48 @@
+/* An amount as people read it, and as a field of CSV. */
+#include <math.h>
+
+#include "cli/report/report.h"
+#include "cli/terminal.h"
+
+static const char *time_text(struct arena *arena, long double nanoseconds)
+{
+	static const char *const units[] = { "ns", "µs", "ms", "s" };
+	size_t unit = 0;
+
+	for (; nanoseconds >= 1000 && unit + 1 < COUNT_OF(units); unit++)
+		nanoseconds /= 1000;
+	return arena_printf(arena, "%.*Lf %s",
+			    !unit || nanoseconds >= 100 ? 0
+			    : nanoseconds >= 10		? 1
+							: 2,
+			    nanoseconds, units[unit]);
+}
+
+const char *amount_text(struct arena *arena, long double amount, const char *unit, enum trust trust)
+{
+	const char *mark = trust == TRUST_ESTIMATED ? "~" : trust == TRUST_PARTIAL ? ">" : "";
+	char buffer[GROUPED_SIZE];
+	const char *digits = buffer;
+
+	if (isnan(amount))
+		return "-";
+	if (strcmp(unit, "ns") == 0)
+		return need(arena_printf(arena, "%s%s", mark,
+					 (const char *)need(time_text(arena, amount))));
+	if (amount >= 0 && amount < 0x1p64L && (amount >= 100 || amount == floorl(amount)))
+		digits = grouped((unsigned long long)roundl(amount), buffer);
+	else
+		snprintf(buffer, sizeof(buffer), "%.3Lg", amount);
+	return need(arena_printf(arena, "%s%s%s%s", mark, digits,
+				 unit[0] && unit[0] != '%' ? " " : "", unit));
+}
+
+void amount_write_csv(struct csv *csv, long double amount)
+{
+	if (!isfinite(amount))
+		csv_text(csv, NULL);
+	else if (amount == floorl(amount))
+		csv_number(csv, "%.0Lf", amount);
+	else
+		csv_number(csv, "%.15Lg", amount);
+}
