@@ -94,32 +94,38 @@ static bool has_row(const struct lane *lane, const char *counter)
 	return false;
 }
 
-/* The group's nth member that is on none of the PMU's counters; or NULL. */
-static const struct tally_member *extra_member(const struct lane *lane, size_t pass, size_t nth)
+/* The group's next member from *position on that is on none of the PMU's counters; or NULL. */
+static const struct tally_member *next_extra(const struct lane *lane, size_t pass, size_t *position)
 {
 	const struct tally_group *group = lane->groups[pass];
 
-	for (size_t i = 0; group && i < group->member_count; i++)
-		if (!has_row(lane, group->members[i]->counter) && nth-- == 0)
-			return group->members[i];
+	while (group && *position < group->member_count) {
+		const struct tally_member *member = group->members[(*position)++];
+
+		if (!has_row(lane, member->counter))
+			return member;
+	}
 	return NULL;
 }
 
-static bool add_extra_row(struct table *table, const struct lane *lane, size_t first, size_t end,
-			  size_t nth)
+static void add_extra_rows(struct table *table, const struct lane *lane, size_t first, size_t end)
 {
-	bool has_any = false;
+	size_t positions[MAX_BAND] = { 0 };
 
-	for (size_t pass = first; pass < end; pass++)
-		has_any |= extra_member(lane, pass, nth) != NULL;
-	if (has_any)
-		table_add(table, STYLE_FAINT, nth ? "" : "no counter");
-	for (size_t pass = first; has_any && pass < end; pass++) {
-		const struct tally_member *member = extra_member(lane, pass, nth);
+	for (const char *label = "no counter";; label = "") {
+		const struct tally_member *members[MAX_BAND];
+		bool has_any = false;
 
-		table_add(table, STYLE_NAME, member ? member->event->name : "");
+		for (size_t i = 0; i < end - first; i++) {
+			members[i] = next_extra(lane, first + i, &positions[i]);
+			has_any |= members[i] != NULL;
+		}
+		if (!has_any)
+			return;
+		table_add(table, STYLE_FAINT, label);
+		for (size_t i = 0; i < end - first; i++)
+			table_add(table, STYLE_NAME, members[i] ? members[i]->event->name : "");
 	}
-	return has_any;
 }
 
 static void print_band(const struct lane *lane, const char *title, size_t first, size_t end)
@@ -136,8 +142,7 @@ static void print_band(const struct lane *lane, const char *title, size_t first,
 		for (size_t pass = first; pass < end; pass++)
 			add_cell(&table, lane->groups[pass], *counter);
 	}
-	for (size_t nth = 0; add_extra_row(&table, lane, first, end, nth);)
-		nth++;
+	add_extra_rows(&table, lane, first, end);
 	putchar('\n');
 	table_print(&table, stdout);
 }

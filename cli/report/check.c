@@ -26,13 +26,12 @@ static const char *events_fault(struct json_object *owner)
 		return "a list of \"events\" is missing";
 	for (size_t i = 0; i < length_of(events); i++) {
 		struct json_object *event = json_object_array_get_idx(events, i);
-		const char *status = text_of(event, "status", "");
 		bool has_value = event_has_value(event);
 
 		if (!text_of(event, "name", NULL))
 			return "an event has no \"name\"";
-		if (!has_value && strcmp(status, "not_counted") != 0 &&
-		    strcmp(status, "unavailable") != 0)
+		if (!has_value && !event_is(event, TALLY_NOT_COUNTED) &&
+		    !event_is(event, TALLY_UNAVAILABLE))
 			return "an event's \"status\" is missing or unknown";
 		if ((has_value && !is_amount(number_of(event, "value"))) ||
 		    !may_be_amount(event, "exclusive"))

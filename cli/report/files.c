@@ -97,8 +97,12 @@ int report_read(struct cli *cli, struct report *report, const char *const *paths
 			    report->process_count);
 	if (report->process_count)
 		return EXIT_DONE;
-	error_set(&cli->err, TALLY_ERR_FILE, "there is no report that can be read in %.*s%s",
-		  SPAN_ARGS(span_of(paths[0])), paths[1] ? " or the others" : "");
+	/* A script that reads the JSON does not see the notes. */
+	const char *cause = cli->json && report->damaged.count ? report->damaged.items[0] : "";
+
+	error_set(&cli->err, TALLY_ERR_FILE, "there is no report that can be read in %.*s%s%s%s",
+		  SPAN_ARGS(span_of(paths[0])), paths[1] ? " or the others" : "",
+		  cause[0] ? "; " : "", cause);
 	error_hint(
 		&cli->err,
 		"run a program that has regions with TALLY_OUTPUT=FOLDER, or `tally stat --json -o FILE.json`");

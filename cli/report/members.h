@@ -4,7 +4,10 @@
 
 #include <math.h>
 #include <stdbool.h>
-#include <string.h>
+
+#include <tally/counters.h>
+
+#include "base/span.h"
 
 /* json-c has a type with the name of one of our writers. */
 #define json_bool json_c_bool
@@ -46,11 +49,14 @@ static inline bool flag_of(struct json_object *object, const char *key)
 	return json_object_get_boolean(member_of(object, key, json_type_boolean));
 }
 
+static inline bool event_is(struct json_object *event, enum tally_status status)
+{
+	return span_is(span_trim(span_of(text_of(event, "status", ""))), tally_status_name(status));
+}
+
 static inline bool event_has_value(struct json_object *event)
 {
-	const char *status = text_of(event, "status", "");
-
-	return strcmp(status, "exact") == 0 || strcmp(status, "estimated") == 0;
+	return event_is(event, TALLY_EXACT) || event_is(event, TALLY_ESTIMATED);
 }
 
 static inline size_t length_of(struct json_object *array)

@@ -70,9 +70,7 @@ static void check_repeat(struct report *report, const struct process *process, s
 static void add_event(struct report *report, const struct process *process, struct node *node,
 		      struct json_object *event)
 {
-	const char *status = text_of(event, "status", "");
 	const char *cause = text_of(event, "cause", NULL);
-	bool is_estimated = strcmp(status, "estimated") == 0;
 	bool has_value = event_has_value(event);
 	const struct quantity *quantity = quantity_of(report, event, has_value);
 	struct cell *cell = quantity ? report_cell(report, node, quantity->index) : NULL;
@@ -85,12 +83,12 @@ static void add_event(struct report *report, const struct process *process, stru
 		add_amount(cell, number_of(event, "value"), number_of(event, "exclusive"));
 	} else {
 		cell->absence =
-			strcmp(status, "unavailable") == 0 ? TALLY_UNAVAILABLE : TALLY_NOT_COUNTED;
+			event_is(event, TALLY_UNAVAILABLE) ? TALLY_UNAVAILABLE : TALLY_NOT_COUNTED;
 		cell->has_gap = true;
 	}
 	if (has_value && quantity->is_shared && !cell->is_repeated)
 		check_repeat(report, process, cell, quantity->name);
-	cell->is_estimated |= is_estimated;
+	cell->is_estimated |= event_is(event, TALLY_ESTIMATED);
 	if (cause && !cell->cause)
 		cell->cause = report_text(report, cause);
 }
@@ -102,11 +100,17 @@ static void add_events(struct report *report, const struct process *process, str
 	struct json_object *events = member_of(owner, "events", json_type_array);
 
 	report->stamp++;
-	for (int has_value = 1; has_value >= 0; has_value--)
-		for (size_t i = 0; i < length_of(events); i++)
-			if (event_has_value(json_object_array_get_idx(events, i)) == has_value)
-				add_event(report, process, node,
-					  json_object_array_get_idx(events, i));
+	for (size_t i = 0; i < length_of(events); i++) {
+		struct json_object *event = json_object_array_get_idx(events, i);
+
+		if (event_has_value(event))
+			add_event(report, process, node, event);
+		else
+			quantity_of(report, event, false); /* which keeps its place in the order */
+	}
+	for (size_t i = 0; i < length_of(events); i++)
+		if (!event_has_value(json_object_array_get_idx(events, i)))
+			add_event(report, process, node, json_object_array_get_idx(events, i));
 }
 
 static struct node *find_node(struct report *report, struct node *parent, const char *name)

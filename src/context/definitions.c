@@ -8,6 +8,7 @@ static int define(struct tally_context *context, const char *path, struct span t
 {
 	struct definition_reader *reader = &context->definitions.users;
 	size_t before = reader->definitions.count;
+	size_t families_before = reader->families.count;
 
 	reader->arena = &context->arena;
 	reader->path = path;
@@ -18,10 +19,12 @@ static int define(struct tally_context *context, const char *path, struct span t
 			      SPAN_ARGS(span_of(path ? path : "the text")));
 		error_hint(err, "write each as `name = formula`");
 	}
-	if (status)
+	if (status) {
 		list_truncate(&reader->definitions, before);
-	else
+		list_truncate(&reader->families, families_before);
+	} else {
 		context->definitions.glossaries[TALLY_METRIC_USER] = NULL;
+	}
 	return status;
 }
 

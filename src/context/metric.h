@@ -17,6 +17,7 @@ struct metric {
 	const struct tally_events *list;
 	const struct node *root;
 	const struct node *threshold;
+	size_t terms_so_far; /* of its formula and those before it */
 };
 
 /* A heading as it is asked for. */

@@ -45,11 +45,14 @@ static const struct node *attach_event(struct attachment *attachment, size_t num
 
 	if (!*input) {
 		size_t *index = &attachment->indexes[view->event_count];
+		size_t listed = tally_events_count(attachment->events);
 
 		attachment->status =
 			add_need(attachment, attachment->binder->needs.items[number], index);
 		if (attachment->status)
 			return NULL;
+		/* Only an event that the list had already can be among the metric's. */
+		*input = *index < listed ? 0 : view->event_count;
 		while (attachment->indexes[*input] != *index)
 			++*input;
 		view->event_count += ++*input > view->event_count;

@@ -3,6 +3,7 @@
 #include "event/parse.h"
 
 #define MAX_METRICS 10000
+#define MAX_TERMS 2000000 /* of them all, with their references filled in */
 
 /* An item as [PMU/][vendor:]NAME[/][:LETTERS]. */
 struct query {
@@ -64,6 +65,22 @@ static bool is_in_list(const struct query *query, const struct choice *choice)
 	return false;
 }
 
+static int count_terms(struct metric *metric, const struct node *root, const struct list *before,
+		       struct tally_error *err)
+{
+	const struct metric *last = before->count ? before->items[before->count - 1] : NULL;
+
+	metric->terms_so_far = (last ? last->terms_so_far : 0) + (root ? root->size + 1 : 0);
+	if (metric->terms_so_far <= MAX_TERMS)
+		return 0;
+	error_set(
+		err, TALLY_ERR_USAGE,
+		"with their references filled in, the metrics of a list pass the limit of %d terms",
+		MAX_TERMS);
+	error_hint(err, "split the list");
+	return TALLY_ERR_USAGE;
+}
+
 /* A group of ours has what each CPU can give; a vendor's is for this CPU, so a gap is told of. */
 static int add_choice(struct query *query, const struct choice *choice, bool is_named)
 {
@@ -81,6 +98,8 @@ static int add_choice(struct query *query, const struct choice *choice, bool is_
 
 	if (!metric)
 		return fail_memory(err);
+	if (count_terms(metric, bound->root, &events->metrics, err))
+		return TALLY_ERR_USAGE;
 	if (is_named && (query->core || !choice->core || query->binder->core_count == 1))
 		metric->view.name = arena_string(&events->arena, query->item);
 	if (!bound->root && !query->refused) {

@@ -7,6 +7,9 @@
 #define MAX_NODES 100000
 #define MAX_REFERENCE_DEPTH 50
 
+/* A search for near names reads every event, and a file for another CPU lacks one a line. */
+#define MAX_NAMES_EXPLAINED 20
+
 /* One definition while it is being bound. */
 struct frame {
 	struct binder *binder;
@@ -197,7 +200,8 @@ static const struct node *bind_name(struct frame *frame, const char *name)
 
 	if (other || own)
 		return bind_reference(frame, other ? other : own);
-	need_find(binder, name, frame->core, true, &need, &binder->fault);
+	if (binder->unknown_names++ < MAX_NAMES_EXPLAINED)
+		need_find(binder, name, frame->core, true, &need, &binder->fault);
 	return refuse(frame, &binder->fault);
 }
 
@@ -310,6 +314,11 @@ static const struct node *bind_definition(struct frame *frame, const struct defi
 	const struct node *root;
 
 	*frame->bound = (struct bound){ definition, .is_open = true };
+	if (!definition && frame->heading->origin == TALLY_METRIC_USER)
+		return refuse_with(
+			frame, TALLY_ERR_UNKNOWN,
+			"%s is defined only below a [line] that names other CPUs than %s",
+			frame->heading->name, binder->cpu);
 	if (!definition || !definition->formula)
 		return refuse_with(frame, TALLY_ERR_UNKNOWN, "%s has no event for %s",
 				   frame->core && binder->core_count > 1 ? frame->core->pmu->name

@@ -67,6 +67,7 @@ struct binder {
 	unsigned int depth;		      /* of references */
 	unsigned int nesting;		      /* of operations, through all of them */
 	size_t cycles_met;
+	size_t unknown_names;
 	bool is_in_others_formula; /* not the user's */
 	struct tally_error fault;  /* here and not on the stack, which goes deep */
 };

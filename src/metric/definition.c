@@ -5,6 +5,7 @@
 #include "metric/token.h"
 
 #define MAX_METRIC_NAME 255
+#define MAX_USERS_DEFINITIONS 20000 /* a vendor has a few hundred for a CPU */
 #define WORD_SEPARATORS " \t,;"
 #define SHAPE "write each metric as `name = formula`, and start a comment line with #"
 
@@ -74,6 +75,20 @@ static int keep_formula(const struct reading *reading, struct span text, const c
 	return status;
 }
 
+/* Lines that name CPUs count too, since each is kept. */
+static int check_room(const struct reading *reading, struct span line)
+{
+	const struct definition_reader *reader = reading->reader;
+
+	if (reader->origin != TALLY_METRIC_USER ||
+	    reader->definitions.count + reader->families.count < MAX_USERS_DEFINITIONS)
+		return 0;
+	error_set(reading->err, TALLY_ERR_USAGE, "this is past the limit of %d definitions",
+		  MAX_USERS_DEFINITIONS);
+	error_hint(reading->err, "load only those that are needed");
+	return locate(reading, line);
+}
+
 static int read_family(struct reading *reading, struct span line)
 {
 	struct definition_reader *reader = reading->reader;
@@ -82,6 +97,8 @@ static int read_family(struct reading *reading, struct span line)
 
 	if (line.length < 2 || span_end(line)[-1] != ']')
 		return refuse(reading, line, "lacks its ']'", "name CPUs as in [zen4 zen5]");
+	if (check_room(reading, line))
+		return TALLY_ERR_USAGE;
 	if (!list_push(reader->arena, &reader->families, family))
 		return fail_memory(reading->err);
 	struct span members = span_trim((struct span){ line.start + 1, line.length - 2 });
@@ -110,15 +127,38 @@ static bool is_users_name(struct span name)
 	return name.length && name.length <= MAX_METRIC_NAME;
 }
 
+/* ATTRIBUTE_KINDS if there is none. */
+static size_t find_attribute(struct span key)
+{
+	size_t kind = 0;
+
+	while (kind < ATTRIBUTE_KINDS && !span_is(key, attribute_names[kind]))
+		kind++;
+	return kind;
+}
+
+static int check_users_name(const struct reading *reading, struct span name)
+{
+	static const char fault[] = "cannot be the name of a metric";
+
+	if (!is_users_name(name))
+		return refuse(
+			reading, name, fault,
+			"start with a letter, and go on with letters, digits, '_', '.' or '-'");
+	/* Else `unit = ms` would quietly leave the metric above it with no unit. */
+	if (find_attribute(name) < ATTRIBUTE_KINDS)
+		return refuse(reading, name, fault,
+			      "if the line is about the metric above it, leave out the '='");
+	return check_room(reading, name);
+}
+
 static int read_definition(struct reading *reading, struct span name, struct span formula)
 {
 	struct definition_reader *reader = reading->reader;
 	struct definition *definition = arena_new(reader->arena, struct definition, 1);
 
-	if (reader->origin == TALLY_METRIC_USER && !is_users_name(name))
-		return refuse(
-			reading, name, "cannot be the name of a metric",
-			"start with a letter, and go on with letters, digits, '_', '.' or '-'");
+	if (reader->origin == TALLY_METRIC_USER && check_users_name(reading, name))
+		return TALLY_ERR_USAGE;
 	if (!list_push(reader->arena, &reader->definitions, definition))
 		return fail_memory(reading->err);
 	definition->family = reading->family;
@@ -136,10 +176,8 @@ static int read_attribute(struct reading *reading, struct span line, struct span
 			  struct span value)
 {
 	struct suggestions near = { .typed = key };
-	size_t kind = 0;
+	size_t kind = find_attribute(key);
 
-	while (kind < ATTRIBUTE_KINDS && !span_is(key, attribute_names[kind]))
-		suggestions_offer(&near, attribute_names[kind++]);
 	if (kind < ATTRIBUTE_KINDS && reading->last)
 		return (kind == ATTRIBUTE_THRESHOLD ? keep_formula : keep)(
 			reading, value, &reading->last->attributes[kind]);
@@ -149,6 +187,8 @@ static int read_attribute(struct reading *reading, struct span line, struct span
 	if (kind < ATTRIBUTE_KINDS)
 		return refuse(reading, key, "comes before any metric", "put it below the formula");
 	refuse(reading, line, "defines nothing", SHAPE);
+	for (size_t i = 0; i < ATTRIBUTE_KINDS; i++)
+		suggestions_offer(&near, attribute_names[i]);
 	suggestions_hint(&near, reading->err);
 	return TALLY_ERR_USAGE;
 }

@@ -1,21 +1,6 @@
 #!/bin/sh
-# What holds for every subcommand: files of events, terminals and pipes.
+# What holds for every subcommand: terminals and pipes.
 . "$TEST_SOURCE/tests/support/tap.sh"
-
-test_case 'a file of events as people save it'
-printf 'cycles\nL2_RQSTS.MISS\n{r1,r2}\n' >clean
-tally encode --json --cpu skl @clean | jq 'del(.events[].name)' >expected
-printf '\357\273\277Event\r\n\r\n"CYCLES" # the clock\r\n l2_rqsts.miss ;{r1, r2}' >saved
-run tally encode --json --cpu skl @saved
-jq 'del(.events[].name)' stdout >actual
-expect_json '.events | length == 4' actual
-expect cmp expected actual
-printf 'cycles\nnonsense\n' >wrong
-run tally encode @wrong
-expect_stderr_has 'wrong:2:'
-printf '\377\376c\0y\0' >wide
-run tally encode @wide
-expect_stderr_has UTF-16
 
 in_terminal() {
 	run script -qec "stty cols 60; $1" /dev/null

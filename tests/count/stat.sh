@@ -57,6 +57,15 @@ test_case 'CSV has the columns of perf, and names stay text'
 run tally stat -x, -o - -e "page-faults/name='=a,\"b'/u" -- true
 expect grep -x "[0-9]*,,\"'=a,\"\"b\",[0-9]*,100.00,," stdout
 
+test_case 'an uncore event is marked as shared'
+write_file chip/sys/bus/event_source/devices/box/type 4000000
+write_file chip/sys/bus/event_source/devices/box/cpumask 0
+write_file chip/sys/bus/event_source/devices/box/format/event config:0-7
+write_file chip/sys/bus/event_source/devices/software/type 1
+write_file chip/sys/devices/system/cpu/online 0
+run env TALLY_SYSROOT=chip tally stat --json -o counts --keep-going -e box/event=1/,page-faults:u -- true
+expect_json '.events | map(.shared) == [true, null]' counts
+
 test_case 'intervals are a line each, and add up'
 run tally stat --json -o counts -I 20 -e page-faults:u -- sh -c "$touch_pages 3000; sleep 0.1; $touch_pages 3000"
 jq -s . counts >all
@@ -79,6 +88,26 @@ test_case 'whole CPUs are counted one by one'
 if tally stat -a -e cpu-clock -- true 2>/dev/null; then
 	run tally stat --json -o counts -a -A -e cpu-clock -- sleep 0.1
 	expect_json ".events[0].parts | length == $(getconf _NPROCESSORS_ONLN) and all(.value >= 1e8)" counts
+else
+	skip 'this user cannot count whole CPUs'
+fi
+
+test_case "a socket's row of CSV has the number of its CPUs, as perf's has"
+if tally stat -a -e cpu-clock -- true 2>/dev/null; then
+	run tally stat -x, -o - -a --per-socket -e page-faults --define one=1 -- true
+	expect_equal "$(awk -F, '/^S/ && $5 == "page-faults" && NF == 9 { n += $2 } END { print n }' stdout)" "$(getconf _NPROCESSORS_ONLN)"
+	expect grep -x ',,,,,,,1,one' stdout
+	run tally stat -x, -o - -C 0 --per-socket -e page-faults -- true
+	expect grep '^S[0-9]*,1,' stdout
+else
+	skip 'this user cannot count whole CPUs'
+fi
+
+test_case 'a count of the whole host is marked as shared, and one of chosen CPUs is not'
+if tally stat --json -o counts -a -e cpu-clock -- true 2>/dev/null; then
+	expect_json '.events[0].shared' counts
+	run tally stat --json -o counts -C 0 -e cpu-clock -- true
+	expect_json '.events[0] | has("shared") | not' counts
 else
 	skip 'this user cannot count whole CPUs'
 fi

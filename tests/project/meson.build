@@ -1,4 +1,9 @@
 test('project/flow', find_program('flow.sh'))
+foreach name : ['formats', 'as-saved']
+  test('project/' + name, find_program(name + '.sh'), depends: [tally_exe, tally_report_exe])
+endforeach
+# A sanitizer cannot start under a cap on memory.
+test('project/limits', find_program('limits.sh'), depends: [tally_exe, tally_report_exe], suite: 'plain')
 test('project/threads', executable('threads', 'threads.c', dependencies: [test_dep, libtally_dep]),
   suite: 'threads',
 )

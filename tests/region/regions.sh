@@ -110,6 +110,8 @@ expect_equal "$(find out -type f | wc -l)" 4
 test_case 'without a folder, or with one that cannot be written, there is a summary'
 TALLY_OUTPUT='' run "$steps" thread=2 +outer "+in$(printf '\033')ner" 500 "-in$(printf '\033')ner" -outer .
 expect grep -E '^  in\?ner +2 +2 +0\.[0-9]+ +1[0-9]{3}$' stderr
+expect_stderr_has 'To compare the threads, set TALLY_OUTPUT'
+expect_stderr_has "$(tally stat -x, -o - -e page-faults true | cut -d, -f3)"
 TALLY_OUTPUT=/dev/null/out run "$steps" +a 100 -a
 expect_status 0
 expect_stderr_has "cannot write to TALLY_OUTPUT, '/dev/null/out'"

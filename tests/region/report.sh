@@ -41,6 +41,50 @@ write_rank chip/1.json 1 1 '.formulas[1].expansion = "instructions"'
 run tally report --json chip
 expect_json '.regions[1] | .events[0].total == null, .events[0].threads.max == 1000, (.metrics | map(.value) == [null, null])'
 
+# write_stat HOST RANK VALUE [JQ]: one line of `tally stat --json`, which took a second.
+write_stat() {
+	jq -cn --arg host "$1" --argjson rank "$2" --argjson value "$3" '{format: 1, host: $host, rank: $rank,
+		elapsed_ns: 1e9, events: [{name: "reads", value: $value, status: "exact"}]} | '"${4:-.}"
+}
+
+test_case 'a shared event of stat adds up over hosts and intervals, but not over the ranks of a host'
+mkdir hosts
+share='.events[0].shared = true'
+{ write_stat a 0 100 "$share" && write_stat a 0 20 "$share"; } >hosts/0.json
+write_stat b 1 3 "$share" >hosts/1.json
+run tally report --json hosts
+expect_json '.regions[0].events[0].total == 123, .notes == []'
+write_stat b 2 4 "$share" >hosts/2.json
+run tally report --json hosts
+expect_json '(.regions[0].events[0] | .total == null, .ranks.max == 120), (.notes[0] | startswith("reads has no total"))'
+
+test_case 'ranks that share a file stay apart'
+{ write_stat a 0 1 && write_stat a 1 20 && write_stat a 0 300; } >appended.json
+run tally report --json appended.json
+expect_json '.ranks == 2, (.regions[0] | .time.ranks.max == 2e9, (.events[0].ranks | [.min, .max, .max_rank] == [20, 301, 0]))'
+cat run/0.json run/deeper/1.json >joined.json
+expect_equal "$(tally report --json joined.json)" "$(cat clean.txt)"
+
+test_case 'an event that two groups have is one, whichever of them ran'
+for order in . reverse; do
+	write_stat a 0 7 ".events |= (. + [{name: \"reads\", value: null, status: \"not_counted\"}] | $order)" >groups.json
+	run tally report --json groups.json
+	expect_json '.regions[0].events | map([.status, .total]) == [["exact", 7]]'
+done
+
+test_case 'a slow thread is named, also when all processes are alike'
+for file in alike/0.json alike/1.json; do
+	write_rank $file null 3 '.program = "t" | .threads[0].name = "reader"'
+done
+run tally report alike
+expect_stdout_has 'lost in main / work: 0.json, thread 100 (reader) takes 3.00 s, and the mean is 2.00 s.'
+expect_stderr_has '2 processes are added up'
+
+test_case 'a page does not replace a report'
+run tally report --html alike/0.json alike/1.json
+expect_status 255
+expect cmp alike/0.json alike/1.json
+
 test_case 'a damaged file is named, adds nothing, and costs no other'
 head -c 900 run/0.json >run/cut.json
 : >run/empty.json
@@ -50,23 +94,19 @@ write_rank run/loop.json 2 1 '.threads[1].regions[1].parent = 1'
 write_rank run/newer.json 2 1 '.format = 2'
 iconv -t UTF-16 run/0.json >run/wide.json
 awk 'BEGIN { while (i++ < 100000) printf "[" }' >run/deep.json
+ln -s nowhere run/link.json
 run tally report --json run missing
 expect_status 0
 expect_equal "$(jq -c .regions stdout)" "$(jq -c .regions clean.txt)"
 for words in 'cut.json: it is cut short' 'empty.json: it is empty' 'title.json: line 1 is not JSON' late.json loop.json \
-	'newer.json: it is of a later format' 'wide.json: it is not UTF-8' deep.json 'missing: No such file'; do
+	'newer.json: it is of a later format' 'wide.json: it is not UTF-8' deep.json 'missing: No such file' \
+	'link.json: No such file'; do
 	expect_stderr_has "$words"
 done
-expect_json '.damaged | length == 9'
+expect_json '.damaged | length == 10'
 run tally report --json run/cut.json
-expect_json '.error.message | contains("no report")'
+expect_json '.error.message | contains("no report") and contains("cut short")'
 expect [ "$status" -ne 0 ]
-
-test_case 'a file as an editor saves it'
-mkdir saved
-printf '\357\273\277\r\n' | cat - run/0.json | sed 's/$/\r/' >saved/0.JSON
-jq -c . run/deeper/1.json | sed G >saved/1.json
-expect_equal "$(tally report --json saved)" "$(cat clean.txt)"
 
 test_case 'the intervals of tally stat add up'
 run tally stat -e page-faults -I 10 --json -o stat.json -- sleep 0.05
@@ -103,6 +143,12 @@ expect_stdout_has 'main / work,cycles,,2000,exact,2500,exact,25,yes'
 write_rank gap/0.json 0 1 '.threads[0].regions[1].events[0] += {status: "unavailable", value: null}'
 run tally report --diff --fail-above cycles=2% old gap
 expect_status 2
+write_rank narrow/0.json 0 1 '.threads[].regions[].events[0].narrowed = true'
+for check in 2:cycles=2% 2:ipc=2% 0:instructions=2%; do
+	run tally report --diff --fail-above "${check#*:}" old narrow
+	expect_status "${check%%:*}"
+done
+expect_stdout_has 'levels differ'
 : >new/1.json
 run tally report --diff --fail-above cycles=99% old new
 expect_status 2
