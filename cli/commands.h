@@ -29,6 +29,10 @@ const char *instances_name(struct cli *cli, const struct tally_encoding *encodin
 /* probe.c: opens the events on this thread, and closes them. A failure is left in cli->err. */
 int probe_open(struct cli *cli, const struct tally_events *events, uint64_t flags);
 
+/* raw.c: the event as "r<hex>", or a refusal if that would not mean the same. Returns an exit
+ * status. */
+int cli_raw_form(struct cli *cli, const struct tally_event *event, const char **form);
+
 /* metrics.c. The first writes what a listing tells, into an open object. */
 void metric_write_json(struct json *json, const struct tally_metric *metric);
 void metric_write_details(struct json *json, const struct tally_events *events,

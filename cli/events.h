@@ -34,7 +34,4 @@ int cli_add_option(struct cli *cli, struct tally_events *events, const char *opt
 /* Says why some metrics of a group are left without events. */
 void cli_note_refused_metrics(struct cli *cli, const struct tally_events *events);
 
-/* For --raw: the event as "r<hex>", or a refusal if that would not mean the same. */
-int cli_raw_form(struct cli *cli, const struct tally_event *event, const char **form);
-
 #endif

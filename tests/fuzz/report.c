@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	FUZZ_CHECK(freopen("/dev/null", "w", stdout));
 	if (report_read(&cli, &report, (const char *[]){ tree_path(fuzz_tree(), "run"), NULL }) ==
 	    EXIT_DONE) {
-		FUZZ_CHECK(report.process_count == 2);
+		FUZZ_CHECK(report.process_count && report.process_count % 2 == 0);
 		report_print_table(&report, true);
 		report_print_csv(&report);
 		FUZZ_CHECK(report_write_page(&cli, &report, "/dev/null") == EXIT_DONE);

@@ -1,0 +1,27 @@
+/* How each kind of thing that `tally list` shows is searched and written. */
+#ifndef TALLY_CLI_LIST_LISTINGS_H
+#define TALLY_CLI_LIST_LISTINGS_H
+
+#include "cli/cli.h"
+#include "cli/table.h"
+
+struct listing {
+	const char *key; /* in JSON, and in "no ... match" */
+	const char *columns;
+	const char *heading;
+	bool (*matches)(const struct list *patterns, const void *item);
+	void (*add_row)(struct table *table, const void *item);
+	void (*write_json)(struct json *json, const void *item);
+};
+
+/* On this machine, whether it can also be counted is known. */
+struct listed_metric {
+	const struct tally_metric *metric;
+	bool is_probed;
+	const char *obstacle;
+};
+
+/* Their items are struct tally_entry, tally_cpu, tally_pmu and listed_metric. */
+extern const struct listing event_listing, cpu_listing, pmu_listing, metric_listing;
+
+#endif
