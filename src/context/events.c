@@ -182,10 +182,9 @@ static int parse(struct tally_events *events, struct request request, struct spa
 	struct collector collector = { request, &events->arena };
 
 	if (events->events.count == MAX_LIST_ITEMS) {
-		int refusal = fail_long_list(request.source.err);
-
+		fail_long_list(request.source.err);
 		source_point(request.source, text);
-		return refusal;
+		return TALLY_ERR_USAGE;
 	}
 	collector.request.scope = &events->context->scope;
 	collector.request.emit = collect;
