@@ -79,10 +79,14 @@ int cli_add_event(struct cli *cli, struct tally_events *events, const struct eve
 	return EXIT_DONE;
 }
 
+static size_t last_line(const struct list *texts)
+{
+	return ((const struct event_text *)texts->items[texts->count - 1])->line;
+}
+
 int cli_add_events(struct cli *cli, struct tally_events *events, const struct list *texts)
 {
 	size_t failures = 0;
-	const struct event_text *last = texts->count ? texts->items[texts->count - 1] : NULL;
 	bool may_have_title = false;
 	int status = EXIT_DONE;
 
@@ -90,7 +94,7 @@ int cli_add_events(struct cli *cli, struct tally_events *events, const struct li
 		int result = cli_add_event(cli, events, text);
 
 		status = worse(status, result);
-		may_have_title |= result && text->line == 1 && last->line > 1;
+		may_have_title |= result && text->line == 1 && last_line(texts) > 1;
 		if (result && ++failures == MAX_FAILURES_SHOWN) {
 			cli_note("tally", "too many events failed to go on", NULL);
 			break;

@@ -115,7 +115,7 @@ static void add_events(struct report *report, const struct process *process, str
 
 static struct node *find_node(struct report *report, struct node *parent, const char *name)
 {
-	struct node *node = parent ? report_node(report, parent, name) : NULL;
+	struct node *node = report_node(report, parent, name);
 
 	if (!node)
 		note_limit(report, MAX_NODES, "regions");
@@ -143,6 +143,9 @@ static void add_thread(struct report *report, const struct process *process,
 	for (size_t i = 0; i < length_of(regions); i++) {
 		struct json_object *region = json_object_array_get_idx(regions, i);
 		long double parent = number_of(region, "parent");
+
+		if (!isnan(parent) && !nodes[(size_t)parent])
+			continue;
 		struct node *node = nodes[i] =
 			find_node(report, isnan(parent) ? &report->root : nodes[(size_t)parent],
 				  text_of(region, "name", ""));
