@@ -69,6 +69,13 @@ static const char *find_obstacle(struct cli *cli, const struct tally_metric *met
 }
 
 /* Of ours, one that a CPU has no events for would be padding. A vendor's is for this very CPU. */
+static bool is_listed(const struct cli *cli, const struct tally_metric *metric)
+{
+	bool is_padding = metric->refusal && metric->origin == TALLY_METRIC_BUILTIN;
+
+	return (!is_padding || cli_flag(cli, "all")) && metric_matches(&cli->arguments, metric);
+}
+
 static int show_metrics(struct cli *cli, const struct tally_catalog *catalog)
 {
 	unsigned int parts =
@@ -80,12 +87,10 @@ static int show_metrics(struct cli *cli, const struct tally_catalog *catalog)
 	if (tally_metrics_list(cli->context, parts, &all, &cli->err) != 0)
 		return cli_fail(cli);
 	for (const struct tally_metric *const *next = all->metrics; *next; next++) {
+		if (!is_listed(cli, *next))
+			continue;
 		struct listed_metric *listed = make(&cli->arena, struct listed_metric);
 
-		if (((*next)->refusal && (*next)->origin == TALLY_METRIC_BUILTIN &&
-		     !cli_flag(cli, "all")) ||
-		    !metric_matches(&cli->arguments, *next))
-			continue;
 		*listed =
 			(struct listed_metric){ *next, catalog->is_this_machine,
 						catalog->is_this_machine ? find_obstacle(cli, *next)
@@ -95,6 +100,31 @@ static int show_metrics(struct cli *cli, const struct tally_catalog *catalog)
 	int status = show(cli, &metric_listing, list_items(&items), catalog->cpu);
 
 	tally_metrics_free(all);
+	return status;
+}
+
+/* Whoever searches for "flops" is better served by a metric than by the events behind it. */
+static void mention_metrics(struct cli *cli)
+{
+	const struct tally_metrics *all;
+	bool has_match = false;
+
+	if (tally_metrics_list(cli->context, TALLY_LIST_PRESETS | TALLY_LIST_METRICS, &all, NULL))
+		return;
+	for (const struct tally_metric *const *next = all->metrics; *next; next++)
+		has_match |= is_listed(cli, *next);
+	tally_metrics_free(all);
+	if (has_match)
+		cli_note("note", "presets or metrics match too; add --presets --metrics to see them",
+			 NULL);
+}
+
+static int show_events(struct cli *cli, const struct tally_catalog *catalog)
+{
+	int status = show(cli, &event_listing, catalog->entries, catalog->cpu);
+
+	if (cli->arguments.count && !cli->json)
+		mention_metrics(cli);
 	return status;
 }
 
@@ -128,7 +158,7 @@ static int run(struct cli *cli)
 	else if (parts == TALLY_LIST_PMUS)
 		status = show(cli, &pmu_listing, catalog->pmus, catalog->cpu);
 	else
-		status = show(cli, &event_listing, catalog->entries, catalog->cpu);
+		status = show_events(cli, catalog);
 	tally_catalog_free(catalog);
 	return status;
 }

@@ -10,6 +10,12 @@ expect_json '.events | map(.name) | index("L2_RQSTS.MISS") != null and all(endsw
 run tally list --cpu spr no-such-words
 expect_status 1
 
+test_case 'a search among events says when metrics match too'
+run tally list --cpu spr flops
+expect_stderr_has '--presets --metrics'
+run tally list --cpu spr l2_rqsts.all_code_rd
+expect_stderr ''
+
 test_case 'list knows CPUs and PMUs'
 run tally list --json --cpus
 expect_json '.cpus | map(.architecture) | unique == ["arm64", "ia64", "powerpc", "riscv", "s390", "x86"]'
