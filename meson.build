@@ -50,6 +50,16 @@ foreach folder : ['docs', 'examples']
     install_dir: get_option('datadir') / 'doc/tally',
   )
 endforeach
+# What the manual links to.
+install_data(
+  'data/README.md',
+  'data/libpfm/README.md',
+  'data/libpfm/errata.tsv',
+  'data/registers/README.md',
+  'data/rules/README.md',
+  install_dir: get_option('datadir') / 'doc/tally',
+  preserve_path: true,
+)
 
 if get_option('tests')
   subdir('tests')

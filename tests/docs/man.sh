@@ -71,4 +71,12 @@ while read -r guide; do
 	expect [ -f "$prefix/share/doc/tally/docs/$guide" ]
 done <references
 
+test_case "the installed manual's links lead to installed files"
+for page in "$prefix"/share/doc/tally/README.md "$prefix"/share/doc/tally/docs/*.md; do
+	grep -Eo '\]\([^):#]+[#)]' "$page" | tr -d ']()#' >"$scratch/links"
+	while read -r link; do
+		expect [ -e "${page%/*}/$link" ]
+	done <"$scratch/links"
+done
+
 finish
