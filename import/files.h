@@ -29,7 +29,8 @@ struct files {
 	size_t entries; /* wanted or not */
 };
 
-/* A path is `prefix` and what follows `folder`, which may be a file. Hidden ones are passed over.
+/*
+ * A path is `prefix` and what follows `folder`, which may be a file. Hidden ones are passed over.
  */
 int files_read_folder(struct files *files, const char *folder, const char *prefix,
 		      struct tally_error *err);

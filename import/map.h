@@ -12,7 +12,8 @@ struct map {
 	size_t count;
 };
 
-/* The key's value, which starts as 0. The pointer is good until the next call. The key is copied.
+/*
+ * The key's value, which starts as 0. The pointer is good until the next call. The key is copied.
  */
 uintptr_t *map_at(struct arena *arena, struct map *map, struct span key);
 

@@ -20,7 +20,8 @@ static void add_event(struct source_data *source, struct model *model, struct js
 	*fact = NO_FACT;
 	fact->name = keep(source->arena, name);
 	fact->terms = need(arena_printf(source->arena, "event=0x%" PRIx64, code));
-	/* A title and its explanation are run together, and the latter mostly starts with "Counts".
+	/*
+	 * A title and its explanation are run together, and the latter mostly starts with "Counts".
 	 */
 	const char *details = strstr(description.start, " Counts ");
 

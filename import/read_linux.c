@@ -1,4 +1,5 @@
-/* Linux's tools/perf/pmu-events: a folder per architecture, with a mapfile and a folder per model.
+/*
+ * Linux's tools/perf/pmu-events: a folder per architecture, with a mapfile and a folder per model.
  */
 #include "import/ids.h"
 #include "import/readers.h"

@@ -1,5 +1,4 @@
-/* drop-in CLIENT FOLDER: one client, on PAPI and on the drop-in in that folder, or the installed
- * one. */
+/* drop-in CLIENT FOLDER: one client on PAPI and on the drop-in, that folder's or the installed. */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -143,7 +143,8 @@ static bool reap(struct workload *workload)
 	return true;
 }
 
-/* A task that has ended stays listed until its parent asks, and a first thread until the last ends.
+/*
+ * A task that has ended stays listed until its parent asks, and a first thread until the last ends.
  */
 static bool is_alive(pid_t id, bool is_process)
 {

@@ -114,7 +114,8 @@ static void describe_pmus(PAPI_component_info_t *info, enum component component)
 	info->available_domains = PAPI_DOM_USER | PAPI_DOM_KERNEL | PAPI_DOM_SUPERVISOR;
 	info->available_granularities = PAPI_GRN_SYS;
 	info->kernel_multiplex = info->attach = info->cntr_umasks = info->cpu = info->inherit = 1;
-	/* Linux does not need it, but programs that stop their child only go on if they trace it.
+	/*
+	 * Linux does not need it, but programs that stop their child only go on if they trace it.
 	 */
 	info->attach_must_ptrace = 1;
 	if (!pmus->count)

@@ -82,7 +82,8 @@ int PAPI_get_event_info(int code, PAPI_event_info_t *info)
 	const struct native *native = native_by_code(code);
 	const struct definition *definition = definition_by_code(code);
 
-	/* Programs go through all the codes that a preset could have, and look at each one's count.
+	/*
+	 * Programs go through all the codes that a preset could have, and look at each one's count.
 	 */
 	if (!native && !definition &&
 	    !(IS_PRESET(code) && (code & PAPI_UE_AND_MASK) < PAPI_MAX_PRESET_EVENTS))

@@ -6,23 +6,20 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "base/file.h"
 #include "base/job.h"
 #include "region/results.h"
 #include "regions.h"
 
 #define FOLDER "papi_hl_output"
 
-/* Now, since the program may change its folder. */
 const char *folder_choose(void)
 {
 	const char *given = secure_getenv("PAPI_OUTPUT_DIRECTORY");
-	char here[PATH_MAX];
+	const char *folder =
+		given && given[0] ? arena_printf(&library->arena, "%s/" FOLDER, given) : FOLDER;
 
-	if (given && given[0] == '/')
-		return arena_printf(&library->arena, "%s/" FOLDER, given);
-	return arena_printf(&library->arena, "%s/%s%s" FOLDER,
-			    getcwd(here, sizeof(here)) ? here : ".", given ? given : "",
-			    given ? "/" : "");
+	return folder ? path_absolute(&library->arena, folder) : NULL;
 }
 
 static struct timespec loaded;

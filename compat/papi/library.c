@@ -1,4 +1,5 @@
-/* Initialisation, shutdown and forks. Initialising opens no file unless the environment names one.
+/*
+ * Initialisation, shutdown and forks. Initialising opens no file unless the environment names one.
  */
 #include "library.h"
 

@@ -151,7 +151,8 @@ static bool lacks_core_pmu(void)
 
 const char *definition_obstacle(int code)
 {
-	/* All of tally's need the core's counters, so the answer is known without working one out.
+	/*
+	 * All of tally's need the core's counters, so the answer is known without working one out.
 	 */
 	if (IS_PRESET(code) && !library->has_preset_file && lacks_core_pmu())
 		return "this machine has no core PMU; `tally doctor` says why";

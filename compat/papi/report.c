@@ -70,7 +70,8 @@ static void write_column(struct writer *writer, const struct region *region, int
 	json_end_object(&writer->json);
 }
 
-/* The layout has no way to say "not counted", so such an event is left out, and never shown as 0.
+/*
+ * The layout has no way to say "not counted", so such an event is left out, and never shown as 0.
  */
 static bool was_counted(const struct writer *writer, const struct region *region, size_t column)
 {

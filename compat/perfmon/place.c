@@ -18,7 +18,8 @@ static int add_request(const struct machine *machine, const struct request *requ
 	if (machine->is_ia64)
 		text_printf(&text, ",plm1=%d,plm2=%d,pm=%d", !!(levels & PFM_PLM1),
 			    !!(levels & PFM_PLM2), request->is_system_wide);
-	/* No register has a bit for the hypervisor, so `h` only keeps the letters from being none.
+	/*
+	 * No register has a bit for the hypervisor, so `h` only keeps the letters from being none.
 	 */
 	text_printf(&text, "/h%s%s%s", levels & PFM_PLM3 ? "u" : "", levels & PFM_PLM0 ? "k" : "",
 		    request->is_precise ? "p" : "");

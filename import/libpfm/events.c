@@ -73,7 +73,8 @@ static struct pfm_words right_words(struct reader *reader, const struct pfm_even
 	return words;
 }
 
-/* It lies beyond the count of words, where tally's own encoder finds it and the drop-in does not.
+/*
+ * It lies beyond the count of words, where tally's own encoder finds it and the drop-in does not.
  */
 static void add_lost_word(struct reader *reader, struct pfm_words *words, struct span config2)
 {

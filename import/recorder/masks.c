@@ -34,7 +34,8 @@ static bool is_chosen(const struct choice *choice, int mask)
 	return false;
 }
 
-/* A mask's bits are those of every encoding that has it. Returns the defaults that were filled in.
+/*
+ * A mask's bits are those of every encoding that has it. Returns the defaults that were filled in.
  */
 static uint32_t learn(struct study *study, const struct answer *answer, const struct choice *choice)
 {

@@ -1,4 +1,5 @@
-/* What is found out about one event by asking for encodings. data/libpfm/README.md has the model.
+/*
+ * What is found out about one event by asking for encodings. data/libpfm/README.md has the model.
  */
 #ifndef TALLY_RECORDER_STUDY_H
 #define TALLY_RECORDER_STUDY_H

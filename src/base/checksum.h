@@ -1,4 +1,5 @@
-/* A quick sum of bytes, for hash tables and to notice damage. Packs store it, so it never changes.
+/*
+ * A quick sum of bytes, for hash tables and to notice damage. Packs store it, so it never changes.
  */
 #ifndef TALLY_BASE_CHECKSUM_H
 #define TALLY_BASE_CHECKSUM_H

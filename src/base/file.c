@@ -77,6 +77,15 @@ int file_read_text(struct arena *arena, const char *path, struct span *text,
 	return status;
 }
 
+const char *path_absolute(struct arena *arena, const char *path)
+{
+	char here[PATH_MAX];
+
+	if (path[0] == '/' || !getcwd(here, sizeof(here)))
+		return arena_string(arena, span_of(path));
+	return arena_printf(arena, "%s/%s", here, path);
+}
+
 int folder_prepare(const char *folder)
 {
 	char path[PATH_MAX];

@@ -133,7 +133,8 @@ void json_real(struct json *json, const char *key, double value)
 		json_null(json, key);
 		return;
 	}
-	/* The library runs in other people's programs, whose locale may have another decimal point.
+	/*
+	 * The library runs in other people's programs, whose locale may have another decimal point.
 	 */
 	snprintf(digits, sizeof(digits), "%.15g", value);
 	int whole = (int)strspn(digits, portable);

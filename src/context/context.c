@@ -136,7 +136,8 @@ static int set_up(struct tally_context *context, const struct tally_context_opti
 	return pmus_init(context, err);
 }
 
-/* A refused pack is the likely reason why a CPU is unknown, and the warning dies with the context.
+/*
+ * A refused pack is the likely reason why a CPU is unknown, and the warning dies with the context.
  */
 static void mention_refused_pack(const struct tally_context *context, int status,
 				 struct tally_error *err)

@@ -143,7 +143,8 @@ static void try_pmu(struct doctor *doctor, const struct tally_event *instruction
 	else
 		doctor_note(doctor, "pmu_counts", "stop whatever holds the counters",
 			    "the PMU opens, but an event never gets a counter");
-	/* Instructions can have a counter of their own, which would be mistaken for a general one.
+	/*
+	 * Instructions can have a counter of their own, which would be mistaken for a general one.
 	 */
 	check_free_counters(doctor,
 			    try_group(doctor, misses, 1, false).why.code ? instructions : misses);

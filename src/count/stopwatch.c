@@ -1,4 +1,5 @@
-/* The time that a set has run, for metrics that are rates. A task's own times leave out its sleep.
+/*
+ * The time that a set has run, for metrics that are rates. A task's own times leave out its sleep.
  */
 #include <math.h>
 #include <time.h>

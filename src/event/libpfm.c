@@ -209,8 +209,7 @@ static int fail_prefix(const struct request *request, const struct pfm_tables *t
 	return TALLY_ERR_UNKNOWN;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): what is parsed again has no prefix and no name of libpfm4's.
- */
+/* NOLINTNEXTLINE(misc-no-recursion): the second parse sees no prefix and no name of libpfm4's. */
 int parse_libpfm(struct request *request, struct span text)
 {
 	struct pfm_tables tables = pfm_tables_of(request->scope->builtin);

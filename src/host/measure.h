@@ -5,7 +5,8 @@
 #include "host/host.h"
 #include "plan/assumptions.h"
 
-/* Records what can be found out. CPUID speaks for one core, so it is asked only if all are alike.
+/*
+ * Records what can be found out. CPUID speaks for one core, so it is asked only if all are alike.
  */
 void host_measure(const struct host *host, bool cores_are_alike, struct assumptions *assumptions);
 

@@ -51,7 +51,8 @@ struct binder {
 	/* Each gives a glossary that stays as it is. */
 	int (*glossary)(struct binder *binder, enum tally_metric_origin origin,
 			const struct glossary **glossary, struct tally_error *err);
-	/* The value of a literal or of strcmp_cpuid_str(), NaN if unknown; false for no such fact.
+	/*
+	 * The value of a literal or of strcmp_cpuid_str(), NaN if unknown; false for no such fact.
 	 */
 	bool (*fact)(struct binder *binder, const struct node *leaf, const struct core_kind *core,
 		     double *value);

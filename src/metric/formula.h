@@ -75,7 +75,8 @@ const struct node *node_name(struct arena *arena, enum node_kind kind, const cha
 const struct node *node_operation(struct arena *arena, enum node_kind kind,
 				  const struct node *const operands[MAX_OPERANDS]);
 
-/* `leaf` gives the value of each node that has a name. NaN is undefined, and nothing is infinite.
+/*
+ * `leaf` gives the value of each node that has a name. NaN is undefined, and nothing is infinite.
  */
 typedef double leaf_value(const struct node *leaf, const void *data);
 double formula_value(const struct node *root, leaf_value *leaf, const void *data);

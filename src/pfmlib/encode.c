@@ -139,7 +139,8 @@ static int read_vendors(struct lookup *lookup, struct span text, int refusal)
 
 	if (!member->cpu[0] || !member_outsiders(lookup->pfm, member)->count)
 		return refusal;
-	/* The Pentium 4's config is not its registers, and each event has its own way between them.
+	/*
+	 * The Pentium 4's config is not its registers, and each event has its own way between them.
 	 */
 	if (outsider_style(lookup->choice.tables, member)->packing == PFM_HALVES)
 		return refusal;

@@ -46,7 +46,8 @@ static struct group *group_for(struct layout *layout, const struct encoding *enc
 	return new_group(layout, encoding);
 }
 
-/* Where a software event of a {group} goes: with the group's core events, on a single kind of core.
+/*
+ * Where a software event of a {group} goes: with the group's core events, on a single kind of core.
  */
 static struct group *group_of_companion(const struct layout *layout,
 					const struct tally_event *event)

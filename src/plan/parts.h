@@ -16,7 +16,8 @@ struct barring {
 /* The rulebooks of the PMUs met so far. */
 struct shelf {
 	const struct image *image;
-	/* NULL for the kernel's rules. Else the hardware's hold, less these, up to one with no PMU.
+	/*
+	 * NULL for the kernel's rules. Else the hardware's hold, less these, up to one with no PMU.
 	 */
 	const struct barring *bars;
 	struct assumptions assumptions;

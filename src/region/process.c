@@ -30,13 +30,10 @@ static void note_folder(int number)
 static void choose_folder(void)
 {
 	const char *given = secure_getenv("TALLY_OUTPUT");
-	char here[PATH_MAX];
 
 	if (!given || !given[0])
 		return;
-	folder = given[0] != '/' && getcwd(here, sizeof(here))
-			 ? arena_printf(&results.arena, "%s/%s", here, given)
-			 : arena_string(&results.arena, span_of(given));
+	folder = path_absolute(&results.arena, given);
 	int failure = folder ? folder_prepare(folder) : 0;
 
 	if (failure)

@@ -99,7 +99,8 @@ int tallypriv_region_begin(struct region_thread *thread, const char *name);
 int tallypriv_region_end(struct region_thread *thread, const char *name);
 int tallypriv_region_read(struct region_thread *thread, const char *name);
 
-/* These two need the thread's `is_busy`. The first ends the regions that are open inside `outer`.
+/*
+ * These two need the thread's `is_busy`. The first ends the regions that are open inside `outer`.
  */
 void mark_unclosed(struct region_thread *thread, const struct region *outer, const char *occasion);
 void mark_inherited(struct region_thread *thread);

@@ -12,8 +12,7 @@ static bool allocation_fails(void)
 	return ++allocations == failing_allocation;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
- */
+/* NOLINTBEGIN(*-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,*-identifier-naming) */
 #define WRAP(type, name, parameters, arguments)                                                    \
 	type __real_##name parameters;                                                             \
 	type __wrap_##name parameters;                                                             \
@@ -40,8 +39,7 @@ char *__wrap_arena_printf(struct arena *arena, const char *format, ...)
 	va_end(args);
 	return __wrap_arena_string(arena, span_of(buffer));
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
- */
+/* NOLINTEND(*-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,*-identifier-naming) */
 
 static const struct scenario {
 	void (*make_machine)(struct tree *tree);

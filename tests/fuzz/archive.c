@@ -1,4 +1,5 @@
-/* Archives of vendors' files. libarchive takes them apart; their sizes and names are ours to check.
+/*
+ * Archives of vendors' files. libarchive takes them apart; their sizes and names are ours to check.
  */
 #include "fuzz/fuzz.h"
 #include "import/readers.h"

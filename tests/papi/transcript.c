@@ -1,4 +1,5 @@
-/* Prints what a long series of calls returns, so that two libraries can be compared line by line.
+/*
+ * Prints what a long series of calls returns, so that two libraries can be compared line by line.
  */
 #include <papi.h>
 #include <pthread.h>
