@@ -1,4 +1,7 @@
-/* drop-in CLIENT FOLDER: one client on PAPI and on the drop-in, that folder's or the installed. */
+/*
+ * drop-in CLIENT ANY-CORE [FOLDER]: one client on PAPI and on the drop-in, that folder's or the
+ * installed. ANY-CORE is the library that lets PAPI run on a CPU that it does not know.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,8 +23,12 @@ int main(int argc, char **argv)
 {
 	const char *const list[] = { "papi_native_avail", NULL };
 
-	if (argc == 3) {
-		snprintf(variable, sizeof(variable), "LD_LIBRARY_PATH=%s", argv[2]);
+	if (argc < 3)
+		return 1;
+	/* Both sides load it, so that it costs them the same. */
+	setenv("LD_PRELOAD", argv[2], 1);
+	if (argc == 4) {
+		snprintf(variable, sizeof(variable), "LD_LIBRARY_PATH=%s", argv[3]);
 		compare(argv[1], "instructions",
 			(struct comparison){ "PAPI_read with user-space reads", .target = 15,
 					     .unit = "instructions", .rounds = 1 });

@@ -6,11 +6,11 @@ if meson.is_cross_build()
   benchmark('papi/guest-reads', guest,
     args: [
       '--cpu', 'cortex-a57', '--sysctl', 'kernel.perf_user_access=1',
-      papi_bench, papi_client, meson.project_build_root() / 'compat/papi',
+      papi_bench, papi_client, any_core, meson.project_build_root() / 'compat/papi',
     ],
     depends: papi['0'],
     suite: 'guest',
   )
 else
-  benchmark('papi/drop-in', papi_bench, args: papi_client)
+  benchmark('papi/drop-in', papi_bench, args: [papi_client, any_core])
 endif

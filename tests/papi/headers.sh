@@ -64,7 +64,7 @@ compare() {
 	expect_equal "$(grep -Eivc '^papi(f?)_' ours.txt)" 0
 
 	expect cc -w -I"$2" -o transcript "$TEST_SOURCE/tests/papi/transcript.c" "$3/libpapi.so.7.$1" -Wl,-rpath-link,"$3"
-	LD_LIBRARY_PATH=$3 ./transcript >theirs.txt 2>/dev/null
+	theirs env LD_LIBRARY_PATH="$3" ./transcript >theirs.txt 2>/dev/null
 	run ours env LD_TRACE_LOADED_OBJECTS=1 ./transcript
 	expect_stdout_has "$drop_in/libpapi.so.7.$1"
 	ours ./transcript >ours.txt

@@ -5,16 +5,22 @@
 use_drop_in papi libpapi.so.7.0
 newer=${TEST_CACHE:-}/conda-papi
 
+theirs() {
+	LD_PRELOAD=$any_core "$@"
+}
+
 # Skips the case if the newer peer is missing, which it is only where micromamba is.
 has_newer() {
 	[ -d "$newer" ] || skip 'PAPI 7.2 comes through micromamba, which is not installed'
 	[ -d "$newer" ]
 }
 
-# A heading for each PMU of this machine, as a file of presets needs. PAPI goes by its default one.
+# A heading for each PMU of this machine, as a file of presets needs. Each library goes by its
+# default one.
 print_headings() {
-	theirs papi_component_avail 2>/dev/null | sed -n '/PMUs supported/{s/.*: //p;q;}' | tr -d ' ' |
-		tr , '\n' | sed 's/^/CPU,/'
+	for library in theirs ours; do
+		$library papi_component_avail 2>/dev/null | sed -n '/PMUs supported/{s/.*: //p;q;}'
+	done | tr -d ' ' | tr , '\n' | sort -u | sed 's/^/CPU,/'
 }
 
 # Gives the presets that PAPI's examples need to software clocks, which every machine has.

@@ -3,6 +3,7 @@
 . "$TEST_SOURCE/tests/support/tap.sh"
 . "$TEST_SOURCE/tests/support/drop-in.sh"
 use_drop_in pfm4 libpfm.so.4
+export LD_PRELOAD="$any_core"
 
 # expect_alike FILTER COMMAND...: the status is the same, and so is the output after the filter.
 expect_alike() {

@@ -213,7 +213,9 @@ TEST(this_machines_pmus_agree)
 	}
 	for (size_t i = 0; i < sizeof(bare_names) / sizeof(bare_names[0]); i++)
 		compare_encodings(bare_names[i], PFM_PLM3);
-	assert_true(comparisons > 5000);
+	/* On a CPU that libpfm4 does not know, they are all that it has. */
+	print_message("# %zu comparisons\n", comparisons);
+	assert_true(comparisons > 1000);
 	assert_int_equal(differences, 0);
 }
 

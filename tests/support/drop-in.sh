@@ -9,6 +9,10 @@ use_drop_in() {
 	unset LD_LIBRARY_PATH
 }
 
+# For LD_PRELOAD; its source says why the real PAPI needs it.
+# shellcheck disable=SC2034
+any_core=$TEST_BUILD/tests/support/libany-core.so
+
 ours() {
 	LD_LIBRARY_PATH=$drop_in "$@"
 }

@@ -12,3 +12,8 @@ support_dep = declare_dependency(
 )
 
 test_dep = declare_dependency(dependencies: [support_dep, dependency('cmocka')])
+
+any_core = shared_library('any-core', 'any-core.c',
+  include_directories: pfm4_headers,
+  dependencies: system_deps,
+)
