@@ -80,7 +80,9 @@ static void apply_limits(struct comparison *comparison, struct change *change, b
 				need(arena_printf(
 					&comparison->cli->arena,
 					"%s in %s was not counted whole, and at the same levels, in both runs",
-					name, change->region)),
+					name,
+					node_path(&comparison->cli->arena, change->region,
+						  PATH_FOR_PEOPLE))),
 				NULL);
 			comparison->status = worse(comparison->status, EXIT_UNAVAILABLE);
 		}
@@ -105,7 +107,7 @@ static void add_change(struct comparison *comparison, struct change model, bool 
 static void compare_nodes(struct comparison *comparison, const struct node *old,
 			  const struct node *new)
 {
-	const char *region = new || old ? node_path(&comparison->cli->arena, new ? new : old) : "";
+	const struct node *region = new ? new : old;
 	struct figure figure;
 
 	for (size_t position = 0;

@@ -12,7 +12,7 @@ struct limit {
 
 /* One quantity of one region. A side that lacks it has no name. */
 struct change {
-	const char *region;
+	const struct node *region;
 	struct figure old, new;
 	long double percent; /* NaN if there is none */
 	const struct limit *exceeded;

@@ -20,11 +20,14 @@ static const char *why_no_percent(const struct change *change)
 static void print_table(const struct comparison *comparison)
 {
 	struct table table = { .columns = "llrrrl" };
-	const char *region = NULL;
+	const struct node *region = NULL;
 
 	table_heading(&table, "region\t\told\tnew\tchange\t");
 	EACH(const struct change, change, &comparison->changes) {
-		table_add(&table, STYLE_NAME, change->region == region ? "" : change->region);
+		table_add(&table, STYLE_NAME,
+			  change->region == region
+				  ? ""
+				  : node_path(&table.arena, change->region, PATH_FOR_PEOPLE));
 		region = change->region;
 		table_add(&table, STYLE_PLAIN, either(change)->name);
 		table_add(&table, STYLE_PLAIN,
@@ -52,7 +55,10 @@ static void print_csv(const struct comparison *comparison)
 
 	puts("region,name,unit,old,old_status,new,new_status,change_percent,fails");
 	EACH(const struct change, change, &comparison->changes) {
-		csv_text(&csv, change->region);
+		struct arena arena = { 0 };
+
+		csv_text(&csv, node_path(&arena, change->region, SIZE_MAX));
+		arena_free(&arena);
 		csv_text(&csv, either(change)->name);
 		csv_text(&csv, either(change)->unit);
 		amount_write_csv(&csv, change->old.total);
@@ -72,8 +78,11 @@ static void print_json(const struct comparison *comparison)
 	json_bool(&json, "passes", comparison->status == EXIT_DONE);
 	json_begin_array(&json, "changes");
 	EACH(const struct change, change, &comparison->changes) {
+		struct arena arena = { 0 };
+
 		json_begin_object(&json, NULL);
-		json_string(&json, "region", change->region);
+		json_string(&json, "region", node_path(&arena, change->region, SIZE_MAX));
+		arena_free(&arena);
 		json_string(&json, "name", either(change)->name);
 		json_string(&json, "unit", either(change)->unit);
 		json_amount(&json, "old", change->old.total);

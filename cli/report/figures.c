@@ -160,20 +160,22 @@ const struct node *report_culprit(const struct report *report, bool over_threads
 	return culprit;
 }
 
-const char *node_path(struct arena *arena, const struct node *node)
+const char *node_path(struct arena *arena, const struct node *node, size_t room)
 {
 	static const char joint[] = " / ";
+	const struct node *above = node;
 	size_t size = 1;
 
-	for (const struct node *part = node; part->parent; part = part->parent)
-		size += strlen(part->name) + strlen(joint);
+	for (; above->parent && (above == node || size + strlen(above->name) <= room);
+	     above = above->parent)
+		size += strlen(above->name) + strlen(joint);
 	char *start = (char *)need(arena_new(arena, char, size)) + size - 1;
 
-	for (; node->parent; node = node->parent) {
+	for (; node != above; node = node->parent) {
 		start -= strlen(node->name);
 		memcpy(start, node->name, strlen(node->name));
 		start -= strlen(joint);
 		memcpy(start, joint, sizeof(joint) - 1);
 	}
-	return start + strlen(joint);
+	return above->parent ? need(arena_printf(arena, "...%s", start)) : start + strlen(joint);
 }

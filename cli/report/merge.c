@@ -78,11 +78,19 @@ const struct node *report_find_child(const struct report *report, const struct n
 	return (const struct node *)found;
 }
 
+bool report_is_full(const struct report *report)
+{
+	size_t columns = report->quantities.count - FIRST_EVENT + report->formulas.count;
+
+	return report->node_count * (columns + 1) > MAX_FIGURES ||
+	       (report->node_count + 1) * columns > MAX_FIGURES;
+}
+
 struct node *report_node(struct report *report, struct node *parent, const char *name)
 {
 	struct node *node = (struct node *)report_find_child(report, parent, name);
 
-	if (node || report->node_count == MAX_NODES)
+	if (node || report->node_count == MAX_NODES || report_is_full(report))
 		return node;
 	char *key = key_of(parent, name);
 
@@ -110,7 +118,8 @@ struct quantity *report_quantity(struct report *report, const char *name, const 
 	struct quantity *quantity =
 		(struct quantity *)map_get(&report->quantities_by_name, span_of(name));
 
-	if (quantity || report->quantities.count == FIRST_EVENT + MAX_EVENTS)
+	if (quantity || report->quantities.count == FIRST_EVENT + MAX_EVENTS ||
+	    report_is_full(report))
 		return quantity;
 	quantity = make(&report->arena, struct quantity);
 	*quantity =

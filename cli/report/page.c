@@ -5,7 +5,7 @@
 #include "cli/report/report.h"
 
 #define DATA_MARK "@DATA@"
-#define MAX_FIGURES 3000 /* each takes up to 1.3 KB */
+#define MAX_FIGURES_SHOWN 3000 /* each takes up to 1.3 KB */
 
 static const char template[] =
 #include "page.inc"
@@ -25,7 +25,8 @@ static int compare_times(const void *first, const void *second)
 static const bool *choose_regions(struct arena *arena, const struct report *report)
 {
 	bool *shown = need(arena_new(arena, bool, report->node_count + 1));
-	size_t room = MAX_FIGURES / (report->quantities.count - 2 + report->formulas.count / 8);
+	size_t room =
+		MAX_FIGURES_SHOWN / (report->quantities.count - 2 + report->formulas.count / 8);
 	struct list nodes = { 0 };
 	size_t count = 0;
 

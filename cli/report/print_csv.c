@@ -23,7 +23,7 @@ void report_print_csv(const struct report *report)
 	     "ranks,rank_min,rank_mean,rank_max,rank_imbalance,max_in");
 	for (const struct node *node = node_after(&report->root); node; node = node_after(node)) {
 		struct arena arena = { 0 };
-		const char *path = node_path(&arena, node);
+		const char *path = node_path(&arena, node, SIZE_MAX);
 
 		for (size_t position = 0; figure_next(report, node, &position, &figure);
 		     csv_end_row(&csv)) {

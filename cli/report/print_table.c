@@ -96,7 +96,8 @@ static bool print_culprit(const struct report *report, bool over_threads)
 
 	if (is_notable) {
 		fputs("\nThe most time is lost in ", stdout);
-		terminal_write(stdout, STYLE_NAME, span_of(node_path(&arena, node)));
+		terminal_write(stdout, STYLE_NAME,
+			       span_of(node_path(&arena, node, PATH_FOR_PEOPLE)));
 		fputs(": ", stdout);
 		terminal_write(stdout, STYLE_WARNING, span_of(holder_text(&arena, report, time)));
 		printf(" takes %s, and the mean is %s.\n",

@@ -21,6 +21,10 @@ static void add_own(struct report *report, struct node *node, size_t quantity, l
 
 static void note_limit(struct report *report, int limit, const char *things)
 {
+	if (report_is_full(report)) {
+		limit = MAX_FIGURES;
+		things = "figures (regions times events and metrics)";
+	}
 	report_note(report, "there are more than %d %s, and the rest are left out", limit, things);
 	report->is_cut = true;
 }
@@ -193,7 +197,7 @@ static void add_formula(struct report *report, struct json_object *metric)
 	}
 	if (formula || !name || !expansion)
 		return;
-	if (report->formulas.count == MAX_METRICS) {
+	if (report->formulas.count == MAX_METRICS || report_is_full(report)) {
 		note_limit(report, MAX_METRICS, "metrics");
 		return;
 	}

@@ -11,6 +11,7 @@
 #define MAX_EVENTS 10000
 #define MAX_METRICS 10000
 #define MAX_NODES 100000
+#define MAX_FIGURES 2000000 /* regions times events and metrics */
 #define HEAT_BINS 128
 
 /* These come before the events. The last two are only for formulas. */
@@ -108,6 +109,7 @@ void report_start(struct report *report);
 void report_free(struct report *report);
 PRINTF_LIKE(2, 3) void report_note(struct report *report, const char *format, ...);
 const char *report_text(struct report *report, const char *text); /* a lasting copy; NULL stays */
+bool report_is_full(const struct report *report); /* so that it takes no region, event or metric */
 struct node *report_node(struct report *report, struct node *parent, const char *name);
 struct quantity *report_quantity(struct report *report, const char *name, const char *unit);
 struct cell *report_cell(struct report *report, struct node *node, size_t quantity);
@@ -175,8 +177,9 @@ long double spread_imbalance(const struct spread *spread); /* the most over the 
 /* The region in which the slowest loses the most time against the mean; NULL if none does. */
 const struct node *report_culprit(const struct report *report, bool over_threads);
 
-/* Its names from the top down, joined by " / ". */
-const char *node_path(struct arena *arena, const struct node *node);
+/* Its names from the top down, joined by " / ". Upper ones that pass `room` bytes become "...". */
+#define PATH_FOR_PEOPLE 200
+const char *node_path(struct arena *arena, const struct node *node, size_t room);
 
 /* print_table.c and print_csv.c */
 void report_print_table(const struct report *report, bool over_threads);
