@@ -115,8 +115,8 @@ static void mention_metrics(struct cli *cli)
 		has_match |= is_listed(cli, *next);
 	tally_metrics_free(all);
 	if (has_match)
-		cli_note("note", "presets or metrics match too; add --presets --metrics to see them",
-			 NULL);
+		cli_note("note",
+			 "presets or metrics match too; add --presets --metrics to see them", NULL);
 }
 
 static int show_events(struct cli *cli, const struct tally_catalog *catalog)

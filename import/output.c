@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "import/files.h"
 
 FILE *draft_start(struct draft *draft)
@@ -30,11 +31,13 @@ struct span draft_finish(struct arena *arena, struct draft *draft)
 /* A folder that cannot be made shows when the file is. */
 static void make_folders_above(char *path)
 {
-	for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-		*slash = '\0';
-		mkdir(path, 0777);
-		*slash = '/';
-	}
+	char *slash = strrchr(path, '/');
+
+	if (!slash)
+		return;
+	*slash = '\0';
+	folder_prepare(path);
+	*slash = '/';
 }
 
 int file_replace(const char *path, struct span bytes, struct tally_error *err)

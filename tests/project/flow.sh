@@ -34,9 +34,13 @@ for layer in $layers; do
 	expect_no_include "src/$layer" "\.\./|($(any_of "$later"))/"
 done
 
+test_case 'the importer and the drop-ins include nothing of the command'
+expect_no_include import '(cli|compat)/'
+expect_no_include compat '(cli|import)/'
+
 test_case 'the layers that only compute have no way to make a system call'
 for layer in ${pure_layers#base }; do
-	expect_no_include "src/$layer" 'unistd|fcntl|dirent|dlfcn|cpuid|sys/(ioctl|mman|stat|syscall)'
+	expect_no_include "src/$layer" 'base/(list_)?file\.h|unistd|fcntl|dirent|dlfcn|cpuid|sys/(ioctl|mman|stat|syscall)'
 	run grep -rnwE 'fopen|getenv|secure_getenv|syscall' "$TEST_SOURCE/src/$layer"
 	expect_stdout ''
 done

@@ -122,7 +122,7 @@ write_file() {
 # need_sample NAME: sets $sample to a file of other people's, which the project cannot carry.
 # Without it the whole script is skipped.
 need_sample() {
-	sample=${TEST_SAMPLES:-$TEST_SOURCE/../shared/samples}/$1
+	sample=${TEST_SAMPLES:-$TEST_CACHE/samples}/$1
 	[ ! -e "$sample" ] || return 0
 	test_case "$1"
 	skip 'TEST_SAMPLES has no such file'
