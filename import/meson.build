@@ -49,6 +49,7 @@ shared_sources = base_sources + files(
   '../src/metric/node.c',
   '../src/metric/parse.c',
   '../src/metric/token.c',
+  '../src/metric/unit.c',
   '../src/pfm/choose.c',
   '../src/pfm/combine.c',
   '../src/pfm/tables.c',

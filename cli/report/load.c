@@ -49,10 +49,22 @@ static struct json_object *parse_value(struct json_tokener *tokener, struct span
 	return value;
 }
 
+/* Files that were joined may each have had a byte-order mark. */
+static struct span skip_seam(struct span text)
+{
+	size_t before;
+
+	do {
+		before = text.length;
+		text = span_trim(span_without_mark(text));
+	} while (text.length < before);
+	return text;
+}
+
 static const char *parse(struct json_tokener *tokener, struct span text, struct arena *arena,
 			 struct list *records)
 {
-	for (struct span rest = span_trim(text); rest.length; rest = span_trim(rest)) {
+	for (struct span rest = skip_seam(text); rest.length; rest = skip_seam(rest)) {
 		struct json_object *record = parse_value(tokener, rest);
 		enum json_tokener_error error = json_tokener_get_error(tokener);
 
@@ -106,7 +118,7 @@ const char *records_load(const char *path, const struct stat *file, struct arena
 	fclose(in);
 	need(fclose(out) == 0 ? bytes : NULL);
 	if (!fault)
-		fault = parse_text(span_without_mark((struct span){ bytes, size }), arena, records);
+		fault = parse_text((struct span){ bytes, size }, arena, records);
 	free(bytes);
 	return fault;
 }

@@ -265,10 +265,9 @@ static void read_line(struct reader *reader, struct row line)
 void definitions_read(const char *path, struct span text, bool is_users)
 {
 	struct reader reader = { path, .is_users = is_users, .applies = true };
-	char line_end = memchr(text.start, '\n', text.length) ? '\n' : '\r';
 	struct span line;
 
-	while (reader.definitions <= MAX_DEFINITIONS && span_split(&text, line_end, &line)) {
+	while (reader.definitions <= MAX_DEFINITIONS && span_line(&text, &line)) {
 		reader.line++;
 		read_line(&reader, row_of(line));
 	}

@@ -19,12 +19,21 @@ static int fail_reading(const char *path, int number, struct tally_error *err)
 	return TALLY_ERR_FILE;
 }
 
-/* Text from a web page or a word processor has no-break spaces, which nobody can see. */
+/*
+ * Text from a web page or a word processor has no-break spaces, and files that were joined have a
+ * byte-order mark at each seam. Nobody can see either.
+ */
 static struct span with_plain_spaces(char *bytes, size_t size)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < size; i++) {
+		struct span rest = { bytes + i, size - i };
+
+		if (bytes[i] == '\xef' && span_without_mark(rest).length < rest.length) {
+			i += 2;
+			continue;
+		}
 		if (bytes[i] == '\xc2' && i + 1 < size && bytes[i + 1] == '\xa0')
 			bytes[++i] = ' ';
 		bytes[kept++] = bytes[i];
@@ -48,7 +57,6 @@ static int keep_text(struct arena *arena, const char *path, struct span bytes, s
 		error_hint(err, "save it as plain UTF-8 text");
 		return TALLY_ERR_FILE;
 	}
-	bytes = span_without_mark(bytes);
 	char *copy = arena_string(arena, bytes);
 
 	if (!copy)

@@ -4,17 +4,27 @@
 
 #define SEPARATORS ",; \t\n"
 
-/* A label stands in single quotes, and may hold anything. */
+/* Quotes after '=' are a label's, which may hold anything. Others are a spreadsheet's or a
+ * script's. */
 static void clean_line(char *line, size_t length)
 {
-	bool is_quoted = false;
+	char *end = line + length;
+	char last = '\0'; /* that was not a space */
 
-	for (size_t i = 0; i < length; i++) {
-		is_quoted ^= line[i] == '\'';
-		if (!is_quoted && line[i] == '#')
-			memset(line + i, ' ', length - i);
-		if (!is_quoted && line[i] == '"')
-			line[i] = ' ';
+	for (char *at = line; at < end; at++) {
+		bool is_quote = *at == '"' || *at == '\'';
+		char *partner = is_quote && last == '='
+					? memchr(at + 1, *at, (size_t)(end - at - 1))
+					: NULL;
+
+		if (partner)
+			at = partner;
+		else if (is_quote && last != '=')
+			*at = ' ';
+		else if (*at == '#')
+			memset(at, ' ', (size_t)(end - at));
+		if (!ascii_is_space(*at))
+			last = *at;
 	}
 }
 

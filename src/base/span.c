@@ -48,6 +48,20 @@ bool span_split(struct span *rest, char separator, struct span *piece)
 	return true;
 }
 
+bool span_line(struct span *rest, struct span *line)
+{
+	if (!rest->length)
+		return false;
+	const char *end = rest->start;
+
+	while (end < span_end(*rest) && *end != '\n' && *end != '\r')
+		end++;
+	*line = span_between(rest->start, end);
+	*rest = span_skip(*rest, line->length);
+	*rest = span_skip(*rest, span_starts_with(*rest, "\r\n") ? 2 : rest->length > 0);
+	return true;
+}
+
 bool span_word(struct span *rest, struct span *word)
 {
 	*rest = span_trim(*rest);

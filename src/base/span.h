@@ -64,6 +64,9 @@ struct span span_without_mark(struct span text); /* less a byte-order mark at it
  */
 bool span_split(struct span *rest, char separator, struct span *piece);
 
+/* Takes the next line off `rest`, whether LF, CRLF or CR ends it; false if nothing is left. */
+bool span_line(struct span *rest, struct span *line);
+
 /* Takes the next word off `rest`; false if only white space is left. */
 bool span_word(struct span *rest, struct span *word);
 

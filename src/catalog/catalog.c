@@ -138,7 +138,7 @@ static int fail_unknown_cpu(const struct catalog *catalog, struct span typed,
 	struct arena arena = { 0 };
 	struct cpu cpu;
 
-	while (catalog_next_cpu(catalog, &cursor, &cpu)) {
+	while (err && catalog_next_cpu(catalog, &cursor, &cpu)) {
 		struct span aliases = span_of(image_text(cpu.image, cpu.record->aliases));
 		struct span alias;
 		const char *copy;

@@ -3,12 +3,24 @@
 
 #include "base/file.h"
 
+static int build(struct tally_context *context, enum tally_metric_origin origin,
+		 const struct pmu *const *pmus, struct tally_error *err);
+
+static int resolve_families(struct tally_context *context, size_t first, struct tally_error *err)
+{
+	const struct glossary **builtin = &context->definitions.glossaries[TALLY_METRIC_BUILTIN];
+	int status = *builtin ? 0 : build(context, TALLY_METRIC_BUILTIN, NULL, err);
+
+	return status ? status : context_resolve_families(context, *builtin, first, err);
+}
+
 static int define(struct tally_context *context, const char *path, struct span text,
 		  struct tally_error *err)
 {
 	struct definition_reader *reader = &context->definitions.users;
 	size_t before = reader->definitions.count;
 	size_t families_before = reader->families.count;
+	struct load load_before = reader->load;
 
 	reader->arena = &context->arena;
 	reader->path = path;
@@ -19,7 +31,10 @@ static int define(struct tally_context *context, const char *path, struct span t
 			      SPAN_ARGS(span_of(path ? path : "the text")));
 		error_hint(err, "write each as `name = formula`");
 	}
+	if (!status && reader->families.count > families_before)
+		status = resolve_families(context, families_before, err);
 	if (status) {
+		reader->load = load_before;
 		list_truncate(&reader->definitions, before);
 		list_truncate(&reader->families, families_before);
 	} else {

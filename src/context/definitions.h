@@ -10,6 +10,13 @@
 int context_glossary(struct tally_context *context, enum tally_metric_origin origin,
 		     const struct glossary **glossary, struct tally_error *err);
 
+/*
+ * families.c: lets the user's families from `first` on name a CPU in any way that --cpu can, and
+ * warns of a name that is nothing's. The caller holds the lock.
+ */
+int context_resolve_families(struct tally_context *context, const struct glossary *builtin,
+			     size_t first, struct tally_error *err);
+
 /* facts.c */
 struct context_binder {
 	struct binder binder; /* first, so that the two pointers convert */

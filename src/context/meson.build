@@ -12,6 +12,7 @@ library_sources += files(
   'events.c',
   'explain.c',
   'facts.c',
+  'families.c',
   'items.c',
   'kernel.c',
   'listing.c',

@@ -106,6 +106,42 @@ static bool write_view(struct metric *metric, const size_t *indexes, struct aren
 	return view->expansion;
 }
 
+/* The first name in a threshold that is no metric of the user's or of tally's own; or NULL. */
+static const char *find_stranger(const struct binder *binder, const struct node *node)
+{
+	const char *stranger = NULL;
+
+	if (node->kind == NODE_NAME &&
+	    !glossary_find(binder->glossaries[TALLY_METRIC_USER], span_of(node->name)) &&
+	    !glossary_find(binder->glossaries[TALLY_METRIC_BUILTIN], span_of(node->name)))
+		return node->name;
+	for (size_t i = 0; node->depth && !stranger && i < MAX_OPERANDS && node->operands[i]; i++)
+		stranger = find_stranger(binder, node->operands[i]);
+	return stranger;
+}
+
+/* A mistyped name would leave a threshold that never holds, or make a part the top of its tree. */
+static int check_neighbours(const struct metric *metric, struct binder *binder,
+			    struct tally_error *err)
+{
+	const struct choice choice = { metric->heading, NULL, "" };
+	const char *parent = choice_attribute(binder, &choice, ATTRIBUTE_PARENT);
+	const char *stranger = metric->threshold ? find_stranger(binder, metric->threshold) : NULL;
+	const struct heading *found = !parent || strcmp(parent, "-") == 0 ? metric->heading : NULL;
+	int status = 0;
+
+	for (unsigned int origin = 0; !status && !found && origin < METRIC_ORIGINS; origin++)
+		status = binder_find(binder, origin, span_of(parent), &found, err);
+	if (status || (found && !stranger))
+		return status;
+	error_set(err, TALLY_ERR_USAGE, "the %s of %s names '%.*s', which is no metric%s",
+		  stranger ? "threshold" : "parent", metric->heading->name,
+		  SPAN_ARGS(span_of(stranger ? stranger : parent)),
+		  stranger ? " of yours or of tally's own" : "");
+	error_hint(err, "correct the name, or define a metric for it");
+	return TALLY_ERR_USAGE;
+}
+
 int metric_attach(struct metric *metric, struct binder *binder, const struct node *root,
 		  struct tally_events *events, size_t group, struct tally_error *err)
 {
@@ -132,7 +168,9 @@ int metric_attach(struct metric *metric, struct binder *binder, const struct nod
 	int status = threshold ? formula_parse(&events->arena, threshold, NULL, &root, NULL) : 0;
 
 	metric->threshold = threshold && !status ? root : NULL;
-	return status == TALLY_ERR_MEMORY ? fail_memory(err) : 0;
+	if (status == TALLY_ERR_MEMORY)
+		return fail_memory(err);
+	return metric->view.origin == TALLY_METRIC_USER ? check_neighbours(metric, binder, err) : 0;
 }
 
 struct evaluation {

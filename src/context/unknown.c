@@ -136,6 +136,12 @@ void context_report_unknown(const struct scope *scope, const struct pmu *pmu, st
 	struct arena arena = { 0 };
 	char buffer[256];
 	struct text cpus = TEXT_IN(buffer);
+
+	if (!name.length && text.length) {
+		error_set(err, TALLY_ERR_UNKNOWN, "'%.*s' follows no event", SPAN_ARGS(text));
+		error_hint(err, "leave no space between an event and its modifiers");
+		return;
+	}
 	const struct pmu *elsewhere = offer_events(scope, pmu, &near);
 
 	if (!pmu && !near.count && scope->cores[0])

@@ -1,11 +1,11 @@
 #include "metric/definition.h"
 
-#include "base/number.h"
 #include "base/suggest.h"
-#include "metric/token.h"
+#include "metric/formula.h"
 
 #define MAX_METRIC_NAME 255
 #define MAX_USERS_DEFINITIONS 20000 /* a vendor has a few hundred for a CPU */
+#define MAX_USERS_FORMULAS_MB 2
 #define WORD_SEPARATORS " \t,;"
 #define SHAPE "write each metric as `name = formula`, and start a comment line with #"
 
@@ -66,7 +66,14 @@ static int keep_formula(const struct reading *reading, struct span text, const c
 
 	if (status || reading->reader->origin != TALLY_METRIC_USER)
 		return status;
-	status = formula_parse(&scratch, *kept, NULL, &root, &fault);
+	reading->reader->load.formula_bytes += text.length;
+	if (reading->reader->load.formula_bytes <= MAX_USERS_FORMULAS_MB << 20) {
+		status = formula_parse(&scratch, *kept, NULL, &root, &fault);
+	} else {
+		status = fail(&fault, TALLY_ERR_USAGE,
+			      "this is past the limit of %d MB of formulas", MAX_USERS_FORMULAS_MB);
+		error_hint(&fault, "load only those that are needed");
+	}
 	arena_free(&scratch);
 	if (status)
 		error_copy(reading->err, &fault);
@@ -75,13 +82,13 @@ static int keep_formula(const struct reading *reading, struct span text, const c
 	return status;
 }
 
-/* Lines that name CPUs count too, since each is kept. */
-static int check_room(const struct reading *reading, struct span line)
+/* The CPUs that a line names count too, since each is looked up and kept. */
+static int check_room(const struct reading *reading, struct span line, size_t entries)
 {
-	const struct definition_reader *reader = reading->reader;
+	struct definition_reader *reader = reading->reader;
 
-	if (reader->origin != TALLY_METRIC_USER ||
-	    reader->definitions.count + reader->families.count < MAX_USERS_DEFINITIONS)
+	reader->load.entries += entries;
+	if (reader->origin != TALLY_METRIC_USER || reader->load.entries <= MAX_USERS_DEFINITIONS)
 		return 0;
 	error_set(reading->err, TALLY_ERR_USAGE, "this is past the limit of %d definitions",
 		  MAX_USERS_DEFINITIONS);
@@ -97,8 +104,6 @@ static int read_family(struct reading *reading, struct span line)
 
 	if (line.length < 2 || span_end(line)[-1] != ']')
 		return refuse(reading, line, "lacks its ']'", "name CPUs as in [zen4 zen5]");
-	if (check_room(reading, line))
-		return TALLY_ERR_USAGE;
 	if (!list_push(reader->arena, &reader->families, family))
 		return fail_memory(reading->err);
 	struct span members = span_trim((struct span){ line.start + 1, line.length - 2 });
@@ -112,7 +117,14 @@ static int read_family(struct reading *reading, struct span line)
 		if (keep(reading, span_trim(rest), &family->like))
 			return TALLY_ERR_MEMORY;
 	}
-	return keep(reading, members, &family->members);
+	size_t count = 0;
+
+	family->line_number = reading->line_number;
+	if (keep(reading, members, &family->members))
+		return TALLY_ERR_MEMORY;
+	for (struct span rest = span_of(family->members); words_next(&rest, &word);)
+		count++;
+	return check_room(reading, line, count ? count : 1);
 }
 
 static bool is_users_name(struct span name)
@@ -124,7 +136,7 @@ static bool is_users_name(struct span name)
 		    (!i || (!ascii_is_digit(c) && c != '.' && c != '-')))
 			return false;
 	}
-	return name.length && name.length <= MAX_METRIC_NAME;
+	return name.length;
 }
 
 /* ATTRIBUTE_KINDS if there is none. */
@@ -141,6 +153,8 @@ static int check_users_name(const struct reading *reading, struct span name)
 {
 	static const char fault[] = "cannot be the name of a metric";
 
+	if (name.length > MAX_METRIC_NAME)
+		return refuse(reading, name, fault, "shorten it to 255 characters");
 	if (!is_users_name(name))
 		return refuse(
 			reading, name, fault,
@@ -149,7 +163,7 @@ static int check_users_name(const struct reading *reading, struct span name)
 	if (find_attribute(name) < ATTRIBUTE_KINDS)
 		return refuse(reading, name, fault,
 			      "if the line is about the metric above it, leave out the '='");
-	return check_room(reading, name);
+	return check_room(reading, name, 1);
 }
 
 static int read_definition(struct reading *reading, struct span name, struct span formula)
@@ -172,6 +186,38 @@ static int read_definition(struct reading *reading, struct span name, struct spa
 	return keep_formula(reading, formula, &definition->formula);
 }
 
+static bool has_comment(struct span line)
+{
+	struct span word;
+
+	while (span_word(&line, &word))
+		if (word.start[0] == '#')
+			return true;
+	return false;
+}
+
+/* Each of these would otherwise give a wrong number, or put a metric where it does not belong. */
+static int keep_users_attribute(const struct reading *reading, struct span line, size_t kind,
+				struct span value)
+{
+	const char **kept = &reading->last->attributes[kind];
+
+	if (*kept)
+		return refuse(reading, line, "repeats a line about the same metric",
+			      "join the two, or leave one out");
+	if (kind == ATTRIBUTE_THRESHOLD)
+		return keep_formula(reading, value, kept);
+	if (kind != ATTRIBUTE_DESCRIPTION && kind != ATTRIBUTE_APPROXIMATE && has_comment(value))
+		return refuse(reading, line, "has a comment in it",
+			      "'#' starts a comment only at the start of a line");
+	if (keep(reading, value, kept))
+		return TALLY_ERR_MEMORY;
+	if (kind == ATTRIBUTE_UNIT && unit_is_misread(*kept))
+		return refuse(reading, value, "does not start with a plain number above 0",
+			      "write the factor as in 0.001 or 1e-3");
+	return 0;
+}
+
 static int read_attribute(struct reading *reading, struct span line, struct span key,
 			  struct span value)
 {
@@ -179,8 +225,9 @@ static int read_attribute(struct reading *reading, struct span line, struct span
 	size_t kind = find_attribute(key);
 
 	if (kind < ATTRIBUTE_KINDS && reading->last)
-		return (kind == ATTRIBUTE_THRESHOLD ? keep_formula : keep)(
-			reading, value, &reading->last->attributes[kind]);
+		return reading->reader->origin == TALLY_METRIC_USER
+			       ? keep_users_attribute(reading, line, kind, value)
+			       : keep(reading, value, &reading->last->attributes[kind]);
 	/* A later release may write more into a pack. */
 	if (reading->reader->origin == TALLY_METRIC_VENDOR)
 		return 0;
@@ -215,18 +262,12 @@ static int read_line(struct reading *reading, struct span line)
 int definitions_read(struct definition_reader *reader, struct span text, struct tally_error *err)
 {
 	struct reading reading = { reader, text.start, .err = err };
-	const char *end = span_end(text);
-	const char *next = span_without_mark(text).start;
 	int status = 0;
 
-	while (!status && next < end) {
-		const char *start = next;
-
-		while (next < end && *next != '\n' && *next != '\r')
-			next++;
+	for (struct span rest = span_without_mark(text), line;
+	     !status && span_line(&rest, &line);) {
 		reading.line_number++;
-		status = read_line(&reading, span_trim(span_between(start, next)));
-		next += end - next > 1 && next[0] == '\r' && next[1] == '\n' ? 2 : next < end;
+		status = read_line(&reading, span_trim(line));
 	}
 	return status;
 }
@@ -248,13 +289,4 @@ bool words_contain(const char *words, struct span wanted)
 		if (span_equal(word, wanted))
 			return true;
 	return false;
-}
-
-const char *unit_split(const char *text, double *factor)
-{
-	const char *end = number_end(text);
-
-	if (!number_parse_real(span_between(text, end), factor))
-		*factor = 1;
-	return end + strspn(end, " \t");
 }

@@ -12,6 +12,7 @@
 struct family {
 	const char *members; /* separated by spaces */
 	const char *like;    /* where to look next; or NULL */
+	size_t line_number;
 };
 
 enum attribute {
@@ -43,6 +44,10 @@ struct definition_reader {
 	size_t layer;
 	struct list definitions;
 	struct list families;
+	struct load {
+		size_t entries; /* definitions, and the CPUs that they are for */
+		size_t formula_bytes;
+	} load; /* of the user's, which have limits */
 };
 
 /*
@@ -55,7 +60,13 @@ int definitions_read(struct definition_reader *reader, struct span text, struct 
 bool words_contain(const char *words, struct span word);
 bool words_next(struct span *words, struct span *word);
 
-/* "100% of slots" is the factor 100 and the unit "% of slots". With no number, the factor is 1. */
+/*
+ * unit.c: "100% of slots" is the factor 100 and the unit "% of slots". With no number, the factor
+ * is 1.
+ */
 const char *unit_split(const char *text, double *factor);
+
+/* Whether that would take only part of what was meant as the factor, as of "0,001" or "10^-3". */
+bool unit_is_misread(const char *text);
 
 #endif

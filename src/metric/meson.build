@@ -8,5 +8,6 @@ library_sources += files(
   'print.c',
   'stored.c',
   'token.c',
+  'unit.c',
   'value.c',
 )

@@ -13,6 +13,17 @@ TEST(splitting_keeps_empty_pieces)
 	assert_false(span_split(&rest, ',', &piece));
 }
 
+TEST(lines_end_in_any_of_three_ways)
+{
+	static const char *const expected[] = { "a", "", "b", "c", "", "d" };
+	struct span rest = span_of("a\r\n\nb\rc\n\rd\r\n");
+	struct span line;
+
+	for (size_t i = 0; i < sizeof(expected) / sizeof(*expected); i++)
+		assert_true(span_line(&rest, &line) && span_is(line, expected[i]));
+	assert_false(span_line(&rest, &line));
+}
+
 TEST(words_are_parted_by_any_white_space)
 {
 	struct span rest = span_of(" \tone\r\ntwo "), word;
@@ -44,6 +55,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(splitting_keeps_empty_pieces),
+		cmocka_unit_test(lines_end_in_any_of_three_ways),
 		cmocka_unit_test(words_are_parted_by_any_white_space),
 		cmocka_unit_test(comparison_ignores_case_but_not_length),
 		cmocka_unit_test(a_copy_needs_room_for_its_terminator),

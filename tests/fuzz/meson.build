@@ -21,6 +21,7 @@ seed_archive = custom_target('seed-archive',
 
 fuzz_targets = {
   'event-text': {},
+  'event-file': {},
   'libpfm-text': {},
   'metrics': {},
   'pfm2-text': {'dependencies': pfm2_dep},

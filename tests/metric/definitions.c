@@ -73,6 +73,46 @@ TEST(mistakes_are_named)
 	assert_contains(expand("x = 1", "PAPI_CSR_SUC"), "has no event for PAPI_CSR_SUC");
 }
 
+TEST(mistakes_below_a_formula_are_named)
+{
+	assert_contains(expand("x = 1\ngroups g # not h", "x"), "has a comment in it");
+	assert_contains(expand("x = 1\ngroups g\ngroups h", "x"), "'groups h' repeats a line");
+	assert_contains(expand("x = 1\nparent nope", "x"), "the parent of x names 'nope'");
+	assert_contains(expand("x = 1\nthreshold x > 2 * nope", "x"),
+			"threshold of x names 'nope'");
+	assert_string_equal(expand("x = 1\nparent y\nthreshold ipc > y\ny = 2", "x"), "1");
+	assert_string_equal(expand("x = 1\ndescription The # of things", "x"), "1");
+}
+
+TEST(a_factor_is_read_whole_or_refused)
+{
+	static const char *const unclear[] = { "0,001 ms",  "1,5 x", "10^-3 KB",  "10**-3",
+					       "1/1024 KB", "1e999", "1e\u20139", "1x10^3",
+					       "0x10",	    "0",     "1 000 ms",  "1.000.000",
+					       "-1" };
+	static const char *const plain[] = { "2",	  "2%",	   "2 x86 ops", "2 /s",
+					     "2 \u00b5s", "2e0GB", "2events",	"2 per 1000" };
+	char text[64];
+
+	for (size_t i = 0; i < sizeof(unclear) / sizeof(*unclear); i++) {
+		snprintf(text, sizeof(text), "x = cycles\nunit %s", unclear[i]);
+		assert_contains(expand(text, "x"), "does not start with a plain number");
+	}
+	for (size_t i = 0; i < sizeof(plain) / sizeof(*plain); i++) {
+		snprintf(text, sizeof(text), "x = cycles\nunit %s", plain[i]);
+		assert_string_equal(expand(text, "x"), "2 * cycles");
+	}
+}
+
+TEST(a_line_of_cpus_takes_any_name_of_one)
+{
+	assert_string_equal(expand("x = 5\n[sapphirerapids]\nx = 6", "x"), "6");
+	assert_string_equal(expand("x = 5\n[zen4, SPR]\nx = 6", "x"), "6");
+	assert_string_equal(expand("x = 5\n[GenuineIntel-6-8F]\nx = 6", "x"), "6");
+	assert_string_equal(expand("[goldencove]\nx = 6\n[]\nx = 5", "x"), "6");
+	assert_string_equal(expand("x = 5\n[amdzen4 adl]\nx = 6", "x"), "5");
+}
+
 TEST(references_that_go_too_deep_or_too_wide_are_refused)
 {
 	static char text[40000];
@@ -106,6 +146,9 @@ int main(void)
 		cmocka_unit_test(names_resolve_in_the_promised_order),
 		cmocka_unit_test(conditions_on_facts_are_settled_before_events_are_needed),
 		cmocka_unit_test(mistakes_are_named),
+		cmocka_unit_test(mistakes_below_a_formula_are_named),
+		cmocka_unit_test(a_factor_is_read_whole_or_refused),
+		cmocka_unit_test(a_line_of_cpus_takes_any_name_of_one),
 		cmocka_unit_test(references_that_go_too_deep_or_too_wide_are_refused),
 		cmocka_unit_test(a_failed_add_leaves_the_list_as_it_was),
 	};

@@ -50,7 +50,7 @@ expect_stdout_has '|four times|'
 
 test_case 'a file as people save it'
 export PAPI_CSV_EVENT_FILE="$PWD/saved.csv"
-for change in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/,/;/g' 's/,/\t/g' 's/,/ , /g; G' 's/.*/\L&/' 's/$/,,,/' \
+for change in 's/$/\r/' '1s/^/# an old Mac\r/' '1s/^/\xef\xbb\xbf/' 's/,/;/g' 's/,/\t/g' 's/,/ , /g; G' 's/.*/\L&/' 's/$/,,,/' \
 	"s/\"//g; s/'//g; s/[^,]*/\"&\"/g"; do
 	sed "$change" clean.csv >saved.csv
 	expect_clean_result

@@ -3,12 +3,13 @@
 . "$TEST_SOURCE/tests/support/tap.sh"
 
 formats=$TEST_SOURCE/tests/project/formats
-forms='crlf cr mark blank_lines spaces no_last_newline'
+forms='crlf cr mark joined blank_lines spaces no_last_newline'
 
 # Each form is a filter.
 crlf() { sed 's/$/\r/'; }
 cr() { tr '\n' '\r'; }
 mark() { printf '\357\273\277' && cat; }
+joined() { printf '\357\273\277\n' && mark; }
 blank_lines() { echo && sed G; }
 spaces() { sed 's/^/ \t/; s/$/  /'; }
 no_last_newline() { printf %s "$(cat)"; }
@@ -51,6 +52,13 @@ expect_refusal events title 'saved:1: ' tally encode --cpu skl @saved
 expect_stderr_has "if the file's first line is a title, start it with #"
 expect_refusal events utf16 UTF-16 tally encode --cpu skl @saved
 
+test_case "quotes in a file of events are dropped, but for a label's"
+write_file quoted "'cycles' # it's first" 'cpu/event=0xc0,name="a#b"/' "\"cpu/event=0x3c,name='c#d'/\""
+run tally encode --json --cpu skl @quoted
+expect_json '.events | map(.name) == ["cycles", "\"a#b\"", "c#d"]'
+write_file spaced 'cycles :u'
+expect_refusal spaced cat "':u' follows no event" tally encode @saved
+
 test_case 'a fault in a file of events has its line, whatever ends the lines'
 write_file wrong cycles '' nonsense
 for form in cat crlf cr; do
@@ -70,6 +78,13 @@ write_file ini 'wait = task-clock' 'Unit = ms'
 expect_refusal ini cat "saved:2: 'Unit' cannot be the name of a metric" tally info --metric-file saved wait
 write_file ini '[metrics]' 'wait = task-clock'
 expect_refusal ini cat 'below a [line] that names other CPUs' tally encode --metric-file saved wait
+
+test_case 'a line of CPUs with a mistyped name is told of'
+write_file sections 'a = 5' '[amd cpu_atom goldencove cortex-a72]' 'a = 6' '[zen44]' 'a = 7'
+run tally info --cpu skl --metric-file sections a
+expect_status 0
+expect_stderr_has "sections:4: no CPU is called 'zen44'"
+expect_stderr_has zen4
 
 test_case 'a report'
 more_forms='statuses reformatted'

@@ -71,6 +71,21 @@ for line in 'one = 1' '[zen4]'; do
 	refused 'longer:40001: this is past the limit of 20000 definitions' tally list --metric-file longer
 done
 
+test_case "a user's formulas have up to 2 MB in all, and a name 255 characters"
+lines 2000 "m%d = $(lines 399 'cs+')cs\n" >metrics
+refused 'metrics:1750: this is past the limit of 2 MB' tally list --metric-file metrics
+head -n 1749 metrics >shorter
+capped tally list --metrics --metric-file shorter
+expect_stdout_has m1749
+refused '255 characters' tally list --define "$(lines 256 m)=1"
+
+test_case 'each CPU that a line names counts as a definition'
+echo "[$(lines 19999 'spr%d ')]" 'a = 1' | sed 's/] /]\n/' >metrics
+capped tally info --metric-file metrics a
+expect_stderr_has "no CPU is called 'spr1'"
+echo 'b = 1' >>metrics
+refused 'limit of 20000 definitions' tally info --metric-file metrics a
+
 test_case 'thousands of unknown names are not each searched for'
 lines 10000 'm%d = no_such_event_%d\ngroups all\n' >metrics
 capped tally encode --cpu spr --metric-file metrics all
@@ -109,6 +124,25 @@ regions 100000 '"name": "r%d"' >wide.json
 capped tally report --csv wide.json
 expect_equal "$(tail -n 1 stdout | cut -d, -f1)" r99999
 expect_stderr_has 'more than 100000 regions'
+
+test_case 'a report has 2,000,000 figures'
+last_event='{"name": "e9999", "value": 1, "status": "exact"}'
+{
+	echo '{"format": 1, "threads": [{"regions": [{"name": "first", "calls": 1, "events": ['
+	lines 9998 '{"name": "e%d", "value": 1, "status": "exact"},'
+	echo "$last_event]}"
+	lines 50000 ", {\"name\": \"r%d\", \"calls\": 1, \"events\": [$last_event]}\n"
+	echo ']}]}'
+} >sparse.json
+capped tally report --csv sparse.json
+expect_equal "$(tail -n 1 stdout | cut -d, -f1)" r199
+expect_stderr_has 'more than 2000000 figures'
+
+test_case 'a comparison of deep regions with long names shows the end of each path'
+regions 999 "\"name\": \"$(lines 4000 x)%d\", \"parent\": %d" >deep.json
+capped tally report --diff deep.json deep.json
+expect_status 0
+expect grep '^\.\.\. / x*999 ' stdout
 
 test_case 'a report has 10,000 events, and a check that lacks some does not pass'
 {
