@@ -79,28 +79,31 @@ int cli_add_event(struct cli *cli, struct tally_events *events, const struct eve
 	return EXIT_DONE;
 }
 
-static size_t last_line(const struct list *texts)
+static bool has_later_lines(const struct list *texts)
 {
-	return ((const struct event_text *)texts->items[texts->count - 1])->line;
+	EACH(const struct event_text, text, texts)
+		if (text->line > 1)
+			return true;
+	return false;
 }
 
 int cli_add_events(struct cli *cli, struct tally_events *events, const struct list *texts)
 {
 	size_t failures = 0;
-	bool may_have_title = false;
+	bool first_line_failed = false;
 	int status = EXIT_DONE;
 
 	EACH(const struct event_text, text, texts) {
 		int result = cli_add_event(cli, events, text);
 
 		status = worse(status, result);
-		may_have_title |= result && text->line == 1 && last_line(texts) > 1;
+		first_line_failed |= result && text->line == 1;
 		if (result && ++failures == MAX_FAILURES_SHOWN) {
 			cli_note("tally", "too many events failed to go on", NULL);
 			break;
 		}
 	}
-	if (may_have_title)
+	if (first_line_failed && has_later_lines(texts))
 		cli_note("note", "if the file's first line is a title, start it with #", NULL);
 	return status;
 }

@@ -204,7 +204,7 @@ static int search(struct lookup *lookup, struct span text)
 static bool has_separator(struct span text)
 {
 	for (const char *next = text.start; next < span_end(text); next++)
-		if (*next <= ',' && memchr(", \t\n", *next, 4))
+		if (*next == ',' || *next == ' ' || *next == '\t' || *next == '\n')
 			return true;
 	return false;
 }
