@@ -19,6 +19,14 @@ bool component_is_disabled(enum component component)
 	return is_disabled[component];
 }
 
+/* libpfm4 keeps an older table for Zen 1 behind the current one, and PAPI leaves it out. */
+static bool is_superseded(const struct tallypriv_pfm_pmu *pmu)
+{
+	const struct tallypriv_pfm_pmu *first = library->default_pmu;
+
+	return pmu->kind == PFM_KIND_CORE && first && strcmp(pmu->device, first->device) == 0;
+}
+
 static void list_pmus_of(enum pfm_kind kind, bool fallback)
 {
 	struct list *list = &library->pmus[kind == PFM_KIND_UNCORE ? UNCORE : CORE];
@@ -28,7 +36,7 @@ static void list_pmus_of(enum pfm_kind kind, bool fallback)
 
 		if (tallypriv_pfm_kind(library->pfm, id << PFM_ID_SHIFT) != kind ||
 		    tallypriv_pfm_pmu(library->pfm, id, &pmu) || !pmu.present ||
-		    pmu.fallback != fallback)
+		    pmu.fallback != fallback || is_superseded(&pmu))
 			continue;
 		struct tallypriv_pfm_pmu *copy =
 			arena_new(&library->arena, struct tallypriv_pfm_pmu, 1);

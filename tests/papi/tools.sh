@@ -46,10 +46,12 @@ expect [ "$(wc -l <theirs.txt)" -gt 500 ]
 # Where libpfm4 does not know the CPU, tally's names for it follow.
 expect_equal "$(diff theirs.txt ours.txt | grep -c '^[<-][^-]')" 0
 
-# What PAPI 7.0 prints under Ivy Bridge's CPUID, and on a Zen 3.
+# What PAPI 7.0 prints under Ivy Bridge's CPUID, and on a Zen 1 and a Zen 3.
 test_case "PMUs are in PAPI's order"
 run ours env TALLY_CPU=ivybridge papi_component_avail
 expect_stdout_has 'PMUs supported: perf, ivb, perf_raw'
+run ours env TALLY_CPU=zen1 papi_component_avail
+expect_stdout_has 'PMUs supported: perf, perf_raw, amd64_fam17h_zen1'
 run ours env TALLY_CPU=zen3 papi_component_avail
 expect_stdout_has 'PMUs supported: amd64_rapl, amd64_fam19h_zen3_l3'
 

@@ -193,6 +193,19 @@ TEST(every_pmu_event_and_attribute_agrees)
 	assert_int_equal(differences, 0);
 }
 
+/* Several PMUs may have the name, so this shows in which order they are asked. */
+static void compare_without_prefix(const char *pmu, int index)
+{
+	pfm_event_info_t event = { 0 };
+	char full_name[200];
+
+	assert_int_equal(theirs.get_event_info(index, PFM_OS_NONE, &event), 0);
+	snprintf(full_name, sizeof(full_name), "%s::%s", pmu, event.name);
+	answer_encoding(&ours, event.name, PFM_OS_NONE, PFM_PLM3, &mine);
+	answer_encoding(&theirs, event.name, PFM_OS_NONE, PFM_PLM3, &other);
+	compare(full_name, PFM_OS_NONE);
+}
+
 /* With nothing forced, libpfm4 has its perf PMUs, and names need no prefix. */
 TEST(this_machines_pmus_agree)
 {
@@ -208,8 +221,11 @@ TEST(this_machines_pmus_agree)
 			continue;
 		assert_int_equal(ours.get_pmu_info((pfm_pmu_t)id, &our_pmu), 0);
 		assert_true(our_pmu.is_present);
-		for (int index = pmu.first_event; index != -1; index = theirs.get_event_next(index))
+		for (int index = pmu.first_event; index != -1;
+		     index = theirs.get_event_next(index)) {
 			compare_event(pmu.name, index, &rng, test_rounds(6, 30));
+			compare_without_prefix(pmu.name, index);
+		}
 	}
 	for (size_t i = 0; i < sizeof(bare_names) / sizeof(bare_names[0]); i++)
 		compare_encodings(bare_names[i], PFM_PLM3);
