@@ -1,7 +1,8 @@
 /* Names are handled eight bytes at a time, since looking one up is most of an encoding's cost. */
 #include "catalog/name.h"
 
-#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+#include "base/scan.h"
+
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 
 /* The top bit of each byte of `word` that lies in low..high, which are ASCII. */

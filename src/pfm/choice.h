@@ -2,6 +2,7 @@
 #ifndef TALLY_PFM_CHOICE_H
 #define TALLY_PFM_CHOICE_H
 
+#include "base/scan.h"
 #include "base/text.h"
 #include "catalog/pmu.h"
 #include "pfm/tables.h"
@@ -64,11 +65,7 @@ static inline bool pfm_is_separator(char c)
 /* The text up to the first separator. */
 static inline struct span pfm_first_part(struct span text)
 {
-	size_t length = 0;
-
-	while (length < text.length && !pfm_is_separator(text.start[length]))
-		length++;
-	return (struct span){ text.start, length };
+	return scan_until(text, ":.");
 }
 
 /* Takes "pmu::" off the text; false if it has none. */

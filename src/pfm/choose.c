@@ -142,11 +142,8 @@ static int read_attributes(struct pfm_choice *choice, struct span text)
 	const char *end = span_end(text);
 
 	for (const char *start = text.start;; start++) {
-		const char *next = start;
-
-		while (next < end && !pfm_is_separator(*next) && *next != '=')
-			next++;
-		struct span name = span_between(start, next);
+		struct span name = scan_until(span_between(start, end), ":.=");
+		const char *next = span_end(name);
 
 		while (next < end && !pfm_is_separator(*next))
 			next++;

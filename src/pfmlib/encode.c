@@ -200,22 +200,13 @@ static int search(struct lookup *lookup, struct span text)
 	return PFM_NOT_FOUND;
 }
 
-/* Not strcspn(), whose first call takes two page faults. */
-static bool has_separator(struct span text)
-{
-	for (const char *next = text.start; next < span_end(text); next++)
-		if (*next == ',' || *next == ' ' || *next == '\t' || *next == '\n')
-			return true;
-	return false;
-}
-
 static int look_up(struct lookup *lookup, const char *string)
 {
 	struct tallypriv_pfm *pfm = lookup->pfm;
 	struct span text = span_of(string);
 	struct span prefix;
 
-	if (has_separator(text))
+	if (scan_until(text, ", \t\n").length < text.length)
 		return PFM_INVALID;
 	lookup->choice.tables = &pfm->tables;
 	lookup->choice.take_other = NULL;
