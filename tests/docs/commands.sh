@@ -55,7 +55,9 @@ check_slow() {
 		tar -c -C "$TEST_SOURCE" --anchored --exclude='./build*' --exclude=./.git . | tar -x -C checkout
 	}
 	line=$(printf '%s\n' "$1" | sed "s|^sudo |DESTDIR=$scratch/system |; s| P | $scratch/P |")
-	run env -u LD_LIBRARY_PATH -u MAKEFLAGS -C checkout HOME="$user_home" sh -ec "$line" </dev/null
+	# A reader has none of this suite's variables, which point at another tree.
+	run env -u LD_LIBRARY_PATH -u MAKEFLAGS -u TALLY -u TEST_SOURCE -u TEST_BUILD -C checkout \
+		HOME="$user_home" sh -ec "$line" </dev/null
 	expect_status 0
 	expect [ -e "$2" ]
 }
