@@ -18,6 +18,12 @@ expect_models() {
 	done
 }
 
+# await_lock PATTERN PID: a waiter's line starts with an arrow, and a holder's with its number.
+await_lock() {
+	# shellcheck disable=SC2016
+	expect timeout 30 sh -c 'until grep -q -- "$0 FLOCK .* $1 " /proc/locks; do sleep 0.02; done' "$@"
+}
+
 test_case 'six at once, into a folder that none has made yet'
 for n in $models; do
 	tally import "$n" >/dev/null 2>>errors &
@@ -29,13 +35,14 @@ expect_models $models
 
 test_case 'one that has to wait keeps what was written meanwhile'
 tally import 2 -o other.pack >/dev/null
-exec 3>>$pack.lock
-flock 3
-tally import 1 >/dev/null 3>&- &
-# shellcheck disable=SC2016
-expect timeout 30 sh -c 'until grep -q -- "-> FLOCK .* $0 " /proc/locks; do sleep 0.02; done' $!
+# The holder must live: in a container, /proc/locks leaves out the locks of ended processes.
+flock --no-fork $pack.lock sleep 60 &
+holder=$!
+await_lock : $holder
+tally import 1 >/dev/null &
+await_lock '->' $!
 mv other.pack $pack
-exec 3>&-
+kill $holder
 expect wait $!
 expect_models 1 2
 

@@ -1,4 +1,6 @@
 /* later OURS DEBIANS LATER: what a later libpfm4 adds to Debian's, ours has too. */
+#include <unistd.h>
+
 #include "errata.h"
 #include "support/test.h"
 
@@ -70,6 +72,11 @@ int main(int argc, char **argv)
 
 	if (argc != 4)
 		return 1;
+	if (access(argv[3], F_OK)) {
+		puts("1..1\nok 1 - every_later_name_is_known # SKIP a later libpfm4 comes through "
+		     "micromamba, which is not installed");
+		return 0;
+	}
 	setenv("LIBPFM_ENCODE_INACTIVE", "1", 1);
 	setenv("LIBPFM_FORCE_PMU", "ix86arch", 1);
 	errata_read();
