@@ -57,15 +57,17 @@ struct pfm_choice {
 	const char *culprit; /* the mask or modifier that a failure is about, or NULL */
 };
 
+#define PFM_SEPARATORS ":."
+
 static inline bool pfm_is_separator(char c)
 {
-	return c == ':' || c == '.';
+	return c && strchr(PFM_SEPARATORS, c);
 }
 
 /* The text up to the first separator. */
 static inline struct span pfm_first_part(struct span text)
 {
-	return scan_until(text, ":.");
+	return scan_until(text, PFM_SEPARATORS);
 }
 
 /* Takes "pmu::" off the text; false if it has none. */

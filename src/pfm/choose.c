@@ -142,11 +142,9 @@ static int read_attributes(struct pfm_choice *choice, struct span text)
 	const char *end = span_end(text);
 
 	for (const char *start = text.start;; start++) {
-		struct span name = scan_until(span_between(start, end), ":.=");
-		const char *next = span_end(name);
+		struct span name = scan_until(span_between(start, end), PFM_SEPARATORS "=");
+		const char *next = span_end(pfm_first_part(span_between(span_end(name), end)));
 
-		while (next < end && !pfm_is_separator(*next))
-			next++;
 		choice->fault = span_between(start, next);
 		int status = read_attribute(choice, choice->fault, name);
 
