@@ -1,0 +1,24 @@
+#!/bin/sh
+. "$TEST_SOURCE/tests/support/tap.sh"
+
+rig=$TEST_SOURCE/tests/x86/run
+
+test_case "the guest's output, errors and exit status come back unchanged"
+# shellcheck disable=SC2016
+run "$rig" --user --sysctl kernel.perf_event_paranoid=1 --with perf zen3 sh -c '
+	id -u
+	jq . /proc/sys/kernel/perf_event_paranoid
+	perf stat -x, -e instructions:u work 1000 2>&1 | cut -d, -f1
+	printf %s "$0" >&2
+	exit 7' "it's \$x"
+expect_status 7
+expect_stdout "1000
+1
+450000"
+expect_stderr "it's \$x"
+
+test_case 'an unknown model is refused'
+run "$rig" z80 true
+expect_status 125
+
+finish
