@@ -46,14 +46,16 @@ void mapped_attach(const struct kernel *kernel, struct group *group)
 			mapped_detach(kernel, group);
 			return;
 		}
+		counter->spare_bits = (64U - counter->page->pmc_width) % 64;
 	}
 	group->is_mapped = true;
+	group->mapped_end = group->counters + group->count;
 }
 
 void mapped_detach(const struct kernel *kernel, struct group *group)
 {
 	for (size_t i = 0; i < group->count && group->counters[i].page; i++) {
-		kernel->unmap((const struct perf_event_mmap_page *)group->counters[i].page);
+		kernel->unmap(group->counters[i].page);
 		group->counters[i].page = NULL;
 	}
 	group->is_mapped = false;

@@ -29,11 +29,12 @@ ALWAYS_INLINE long native_syscall(long number, long a, long b, long c)
 
 ALWAYS_INLINE uint64_t native_counter(uint32_t index)
 {
-	uint32_t low;
-	uint32_t high;
+	/* The instruction clears the upper half of each. */
+	uint64_t low;
+	uint64_t high;
 
-	__asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index - 1));
-	return (uint64_t)high << 32 | low;
+	__asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(index - 1) : "memory");
+	return high << 32 | low;
 }
 
 #elif defined(__aarch64__)

@@ -7,6 +7,7 @@
 
 #define COLD static __attribute__((cold, noinline))
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
+#define compiler_barrier() atomic_signal_fence(memory_order_seq_cst)
 
 /* While a child that inherited a group exits, the kernel briefly cannot add that group up. */
 #define MAX_READ_ATTEMPTS 1000
@@ -125,47 +126,70 @@ static __attribute__((noinline)) int read_through_kernel(struct tally_counters *
 					      : read_all(counters, err);
 }
 
-ALWAYS_INLINE uint64_t extend_sign(uint64_t value, unsigned int width)
+typedef uint64_t counter_function(uint32_t index);
+
+ALWAYS_INLINE uint64_t extend_sign(uint64_t value, unsigned int spare_bits)
 {
-	return (uint64_t)((int64_t)(value << (-width & 63)) >> (-width & 63));
+	return (uint64_t)((int64_t)(value << spare_bits) >> spare_bits);
 }
 
 /*
- * Reads an exact group of the calling thread by the kernel's protocol for the mapped page. False
- * if it is off the counters or has been since the reset: scaling is left to the other path.
+ * The kernel's protocol for a mapped page. False if the event is off the counters, or the kernel
+ * changed the page meanwhile. Its capability and width never change: see mapped_attach().
  */
-ALWAYS_INLINE bool read_pages(const struct group *group, uint64_t (*read_counter)(uint32_t index))
+ALWAYS_INLINE bool read_page(const struct counter *counter, const struct perf_event_mmap_page *page,
+			     counter_function *read_counter)
 {
-	const struct counter *leader = group->counters;
-	const struct counter *counter = leader + group->count;
-	const volatile struct perf_event_mmap_page *page;
-	uint32_t lock;
+	uint32_t lock = page->lock;
+
+	compiler_barrier();
+	uint32_t index = page->index;
+
+	if (unlikely(!index))
+		return false;
+	uint64_t count = read_counter(index);
+
+	count = extend_sign(count, counter->spare_bits) + (uint64_t)page->offset - counter->base;
+	struct tally_value *value = counter->value;
+
+	/* With the barrier between them, the two stores are not made into three vector steps. */
+	value->count = count;
+	compiler_barrier();
+	value->raw = count;
+	return page->lock == lock;
+}
+
+/*
+ * Whether the group has been off the counters since the reset. Both times only grow, so in this
+ * order an update between the two loads can make a gap appear, but cannot hide one.
+ */
+ALWAYS_INLINE bool has_missed_time(const struct group *group,
+				   const struct perf_event_mmap_page *page)
+{
+	uint64_t running = page->time_running - group->base_running;
+
+	compiler_barrier();
+	return page->time_enabled != running + group->base_enabled;
+}
+
+/* For an exact group of the calling thread. After false its values must be read in another way. */
+ALWAYS_INLINE bool read_pages(const struct group *group, counter_function *read_counter)
+{
+	const struct counter *counter = group->mapped_end;
+	const struct perf_event_mmap_page *page;
 
 	do {
-		uint64_t count;
-
 		page = (--counter)->page;
-		do {
-			lock = page->lock;
-			atomic_signal_fence(memory_order_seq_cst);
-			uint32_t index = page->index;
-
-			if (unlikely(!index || !page->cap_user_rdpmc))
-				return false;
-			count = extend_sign(read_counter(index), page->pmc_width);
-			count += (uint64_t)page->offset;
-			atomic_signal_fence(memory_order_seq_cst);
-		} while (unlikely(page->lock != lock));
-		counter->value->count = counter->value->raw = count - counter->base;
-	} while (counter != leader);
+		if (unlikely(!read_page(counter, page, read_counter)))
+			return false;
+	} while (counter != group->counters);
 	/* The leader was read last, so a gap in its times covers all of them. */
-	return page->time_enabled - page->time_running ==
-		       group->base_enabled - group->base_running &&
-	       page->lock == lock;
+	return !has_missed_time(group, page);
 }
 
 /* Some groups are mapped, and the rest need the kernel. */
-static int read_mixed(struct tally_counters *counters, struct tally_error *err)
+static __attribute__((noinline)) int read_mixed(struct tally_counters *counters,
+						struct tally_error *err)
 {
 	if (*counters->opener != native_thread())
 		return read_through_kernel(counters, err);
@@ -183,7 +207,7 @@ static int read_mixed(struct tally_counters *counters, struct tally_error *err)
 }
 
 #if HAS_NATIVE_COUNTERS
-/* The usual case of that, a single group, with no call at all. */
+/* The usual case of that, a single group, with no call at all. The other is its second attempt. */
 static int read_in_user_space(struct tally_counters *counters, struct tally_error *err)
 {
 	const struct group *group = counters->first;
@@ -191,7 +215,7 @@ static int read_in_user_space(struct tally_counters *counters, struct tally_erro
 	if (*counters->opener == native_thread() && group->is_exact &&
 	    read_pages(group, native_counter))
 		return 0;
-	return read_through_kernel(counters, err);
+	return read_mixed(counters, err);
 }
 #endif
 

@@ -25,12 +25,13 @@ struct place {
 
 /* One descriptor. */
 struct counter {
-	const volatile struct perf_event_mmap_page *page; /* NULL unless read in user space */
-	uint64_t base;					  /* its reading at the last reset */
+	const struct perf_event_mmap_page *page; /* NULL unless read in user space */
+	uint64_t base;				 /* its reading at the last reset */
 	struct tally_value *value;
 	const struct encoding *encoding;
 	struct group *group;
 	int fd;
+	unsigned int spare_bits; /* with a page: 64 less the width of the hardware's counter */
 };
 
 /* Counters that the kernel schedules together. The first is the leader. */
@@ -43,6 +44,7 @@ struct group {
 	bool takes_turns; /* with another group of this set */
 	size_t count;
 	struct counter *counters;
+	const struct counter *mapped_end; /* past the last of them, where a read of pages starts */
 	struct reading *now;
 	uint64_t base_enabled, base_running;
 	/* Since the reset: how long it could have counted, and whether it did all that time. */

@@ -51,7 +51,6 @@ static long fake_read(int leader, void *buffer, size_t size)
 	uint64_t words[3 + MAX_FAKE_EVENTS] = { 0, fake.events[leader].enabled,
 						fake.events[leader].running };
 
-	fake.reads++;
 	if (call_fails())
 		return -fake.failure;
 	for (int fd = 0; fd < fake.count; fd++)
@@ -95,8 +94,7 @@ static void fake_unmap(const struct perf_event_mmap_page *page)
 static uint64_t fake_read_counter(uint32_t index)
 {
 	assert_true(index != 0);
-	fake.counter_reads++;
-	return fake.counter;
+	return 0;
 }
 
 const struct kernel fake_kernel = {

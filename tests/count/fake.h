@@ -21,8 +21,6 @@ struct fake {
 	int largest_group; /* that opens; 0 for any */
 	int refusal;	   /* the errno of every hardware event's open, or 0 */
 	bool allows_user_reads;
-	uint64_t counter; /* what the counter instruction gives */
-	int reads, counter_reads;
 	int calls, failing_call; /* the call of this number fails, with `failure` */
 	int failure;
 };

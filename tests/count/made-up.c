@@ -1,4 +1,4 @@
-/* What few machines can show: hybrids, uncore PMUs, x86 reads in user space, and broken PMUs. */
+/* What the x86 rig cannot show: Intel's uncore, several sockets, RAPL, and broken PMUs. */
 #include <errno.h>
 
 #include "fake.h"
@@ -63,81 +63,6 @@ static int find_config(uint64_t config)
 	while (fake.events[fd].attr.config != config)
 		assert_true(++fd < fake.count);
 	return fd;
-}
-
-TEST(the_kinds_of_a_hybrid_add_up_unscaled)
-{
-	machine_hybrid(&machine);
-	const struct tally_value *value = start("instructions", TALLY_SPLIT_PMU);
-
-	assert_int_equal(fake.count, 2);
-	give(find_config(0x400000001), 900, 1000, 900);
-	give(find_config(0xa00000001), 50, 1000, 100);
-	assert_int_equal(value->count, 950);
-	assert_int_equal(value->status, TALLY_EXACT);
-	for (size_t i = 0; i < 2; i++)
-		assert_int_equal(value->parts[i]->count,
-				 strcmp(value->parts[i]->name, "cpu_atom") ? 900 : 50);
-}
-
-TEST(a_preset_of_each_kinds_own_events_adds_up_too)
-{
-	machine_hybrid(&machine);
-	start("PAPI_BR_CN", TALLY_SPLIT_NONE);
-	give(find_config(0x11c4), 900, 1000, 900);
-	give(find_config(0x7ec4), 50, 1000, 100);
-	assert_true(tally_counters_amount(counters, "PAPI_BR_CN") == 950);
-}
-
-TEST(a_share_of_the_time_is_an_estimate_and_none_is_no_count)
-{
-	machine_plain(&machine);
-	const struct tally_value *value = start("instructions", TALLY_SPLIT_NONE);
-
-	give(0, 100, 300, 100);
-	assert_int_equal(value->status, TALLY_ESTIMATED);
-	assert_int_equal(value->count, 300);
-	assert_int_equal(value->raw, 100);
-	tally_counters_reset(counters, NULL);
-	give(0, 100, 600, 100);
-	assert_int_equal(value->status, TALLY_NOT_COUNTED);
-	assert_contains(value->cause, "never ran");
-}
-
-TEST(a_read_in_user_space_extends_the_sign_and_heeds_index_0)
-{
-	machine_plain(&machine);
-	fake.allows_user_reads = true;
-	const struct tally_value *value = start("instructions", TALLY_SPLIT_NONE);
-	struct perf_event_mmap_page *page = &fake.events[0].page;
-
-	page->index = 1;
-	page->pmc_width = 48;
-	page->offset = 0x7fffffffffff;
-	fake.counter = 0x80000373f8ca;
-	fake.reads = 0;
-	give(0, 1, 10, 10);
-	assert_int_equal(value->count, 0x373f8c9);
-	assert_int_equal(fake.reads, 0);
-	page->index = 0;
-	fake.counter_reads = 0;
-	give(0, 77, 10, 10);
-	assert_int_equal(value->count, 77);
-	assert_int_equal(fake.counter_reads, 0);
-}
-
-TEST(top_down_shares_follow_slots_and_are_never_read_as_counters)
-{
-	machine_server(&machine);
-	fake.allows_user_reads = true;
-	const struct tally_value *value = start("r8000", TALLY_SPLIT_NONE);
-
-	assert_int_equal(fake.events[find_config(0x8000)].leader, find_config(0x400));
-	fake.events[0].page.index = fake.events[1].page.index = 1;
-	fake.events[1].value = 25;
-	give(0, 100, 10, 10);
-	assert_int_equal(value->count, 25);
-	assert_int_equal(fake.counter_reads, 0);
 }
 
 TEST(an_uncore_event_opens_on_each_instance_and_socket)
@@ -235,11 +160,6 @@ TEST(the_doctor_finds_a_pmu_that_opens_and_does_not_count)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		CASE(the_kinds_of_a_hybrid_add_up_unscaled),
-		CASE(a_preset_of_each_kinds_own_events_adds_up_too),
-		CASE(a_share_of_the_time_is_an_estimate_and_none_is_no_count),
-		CASE(a_read_in_user_space_extends_the_sign_and_heeds_index_0),
-		CASE(top_down_shares_follow_slots_and_are_never_read_as_counters),
 		CASE(an_uncore_event_opens_on_each_instance_and_socket),
 		CASE(scale_and_unit_are_the_kernels),
 		CASE(a_level_is_read_once_a_package_and_survives_a_reset),
