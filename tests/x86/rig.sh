@@ -17,6 +17,19 @@ expect_stdout "1000
 450000"
 expect_stderr "it's \$x"
 
+test_case 'a model can be unknown to Linux and lack an event, and a CPU can go offline and come back'
+run "$rig" --set model=0xee --set absent=0x10 spr sh -c '
+	cd /sys/devices
+	cat cpu/caps/pmu_name
+	ls cpu/events | grep cache
+	echo 0 >system/cpu/cpu1/online && cat system/cpu/online
+	echo 1 >system/cpu/cpu1/online && work cpu=1 rate=0xc0'
+expect_status 0
+expect_stdout 'generic_arch_v5+
+cache-references
+0
+450'
+
 test_case 'an unknown model is refused'
 run "$rig" z80 true
 expect_status 125
