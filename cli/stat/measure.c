@@ -29,6 +29,8 @@ static int check_defaults(struct session *session, const struct tally_counters *
 /*
  * For a command, the counters are opened on tally itself and stay off, since it never calls exec.
  * The command inherits them and starts them with its own, so none of tally's work is counted.
+ * With --no-inherit nothing is inherited, so they are opened on its process, which is held for
+ * that.
  */
 static int open_counters(struct session *session, const struct tally_pass *pass,
 			 struct tally_counters **counters)
@@ -37,6 +39,10 @@ static int open_counters(struct session *session, const struct tally_pass *pass,
 	struct cli *cli = session->cli;
 
 	options.pass = pass;
+	if (session->workload.held) {
+		options.ids = &session->workload.held;
+		options.id_count = 1;
+	}
 	if (tally_counters_open_events(session->results.events, &options, counters, &cli->err) != 0)
 		return cli_fail(cli);
 	if (session->settings.uses_defaults && !cli_flag(cli, "keep-going"))
@@ -131,8 +137,12 @@ int measure(struct session *session, const struct tally_pass *pass)
 {
 	struct cli *cli = session->cli;
 	struct tally_counters *counters = NULL;
-	int status = open_counters(session, pass, &counters);
+	uint64_t flags = session->settings.counting.flags;
+	bool must_hold = (flags & TALLY_COUNT_ON_EXEC) && !(flags & TALLY_COUNT_CHILDREN);
+	int status = must_hold ? workload_hold(cli, &session->workload) : EXIT_DONE;
 
+	if (!status)
+		status = open_counters(session, pass, &counters);
 	if (!status && !session->output.out)
 		status = output_open(cli, &session->output);
 	if (!status && tally_counters_start(counters, &cli->err) != 0)
@@ -146,5 +156,6 @@ int measure(struct session *session, const struct tally_pass *pass)
 				 ? report_intervals(session, counters, start)
 				 : count_to_the_end(session, counters, pass, start);
 	tally_counters_close(counters);
+	workload_dismiss(&session->workload);
 	return status;
 }

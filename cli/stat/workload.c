@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -97,6 +98,82 @@ static int spawn_through_shell(struct cli *cli, struct workload *workload)
 	return spawn(workload, list_items(&words));
 }
 
+/* Runs the command once a byte comes through the gate, and sends back the errno if it cannot. */
+static _Noreturn void wait_at_gate(const struct workload *workload, int gate)
+{
+	char *const *words = workload->settings->command;
+	char byte;
+
+	if (read(gate, &byte, 1) != 1)
+		_exit(EXIT_CANNOT_RUN);
+	sigprocmask(SIG_SETMASK, &workload->mask, NULL);
+	setrlimit(RLIMIT_NOFILE, &workload->descriptors);
+	if (!workload->hides_input || freopen("/dev/null", "r", stdin))
+		execvp(words[0], words);
+	int number = errno;
+
+	send(gate, &number, sizeof(number), MSG_NOSIGNAL);
+	_exit(EXIT_CANNOT_RUN);
+}
+
+static int fail_to_run(struct cli *cli, const char *program, int number)
+{
+	error_set(&cli->err, TALLY_ERR_FILE, "cannot run '%.*s'", SPAN_ARGS(span_of(program)));
+	error_errno(&cli->err, number);
+	if (number == ENOENT && strpbrk(program, " |<>"))
+		error_hint(&cli->err, "a line for the shell needs sh -c in front");
+	else
+		error_hint(&cli->err, "check its name, its permissions and PATH");
+	cli_fail(cli);
+	return number == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}
+
+int workload_hold(struct cli *cli, struct workload *workload)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+		return fail_to_run(cli, workload->settings->command[0], errno);
+	pid_t child = fork();
+	int number = errno;
+
+	if (child == 0) {
+		close(ends[0]);
+		wait_at_gate(workload, ends[1]);
+	}
+	close(ends[1]);
+	if (child < 0) {
+		close(ends[0]);
+		return fail_to_run(cli, workload->settings->command[0], number);
+	}
+	workload->held = child;
+	workload->gate = ends[0];
+	return EXIT_DONE;
+}
+
+void workload_dismiss(struct workload *workload)
+{
+	if (!workload->held)
+		return;
+	close(workload->gate);
+	waitpid(workload->held, NULL, 0);
+	workload->held = 0;
+}
+
+/* Returns an errno. A successful exec closes the gate with no answer. */
+static int release(struct workload *workload)
+{
+	int number = 0;
+
+	send(workload->gate, "", 1, MSG_NOSIGNAL);
+	if (read(workload->gate, &number, sizeof(number)) > 0)
+		return number;
+	close(workload->gate);
+	workload->child = workload->held;
+	workload->held = 0;
+	return 0;
+}
+
 int workload_start(struct cli *cli, struct workload *workload)
 {
 	char *const *command = workload->settings->command;
@@ -105,21 +182,14 @@ int workload_start(struct cli *cli, struct workload *workload)
 		return EXIT_DONE;
 	if (workload->input_offset >= 0)
 		lseek(STDIN_FILENO, workload->input_offset, SEEK_SET);
-	int number = spawn(workload, command);
+	int number = workload->held ? release(workload) : spawn(workload, command);
 
-	if (number == ENOEXEC)
+	if (number == ENOEXEC && !workload->held)
 		number = spawn_through_shell(cli, workload);
 	if (!number)
 		return EXIT_DONE;
 	workload->child = 0;
-	error_set(&cli->err, TALLY_ERR_FILE, "cannot run '%.*s'", SPAN_ARGS(span_of(command[0])));
-	error_errno(&cli->err, number);
-	if (number == ENOENT && strpbrk(command[0], " |<>"))
-		error_hint(&cli->err, "a line for the shell needs sh -c in front");
-	else
-		error_hint(&cli->err, "check its name, its permissions and PATH");
-	cli_fail(cli);
-	return number == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+	return fail_to_run(cli, command[0], number);
 }
 
 static int64_t in_ns(struct timeval time)

@@ -19,6 +19,9 @@ struct workload {
 	off_t input_offset; /* to which standard input goes back for each run, or -1 */
 	bool hides_input;
 
+	pid_t held; /* a process that will become the command, or 0 */
+	int gate;   /* the socket at which it waits */
+
 	pid_t child; /* 0 if none is running */
 	bool was_interrupted;
 	bool was_killed;
@@ -34,6 +37,13 @@ void workload_prepare(struct workload *workload, const struct settings *settings
 /* Sees to it that each run reads the same, or fails. These two return an exit status. */
 int workload_fix_input(struct cli *cli, struct workload *workload);
 int workload_start(struct cli *cli, struct workload *workload);
+
+/*
+ * Makes the command's process ahead of workload_start(), so that counters can be opened on it, and
+ * returns an exit status. The second ends such a process if it never became the command.
+ */
+int workload_hold(struct cli *cli, struct workload *workload);
+void workload_dismiss(struct workload *workload);
 
 /*
  * True when the command has ended or, with none, when the attached tasks have or the user

@@ -13,8 +13,18 @@ test_case 'a command and its children are counted'
 run tally stat --json -o counts -e page-faults:u -- sh -c "$touch_pages 5000; $touch_pages 5000; true"
 expect_json '.format == 1 and .elapsed_ns > 0 and (.events[0] | .status == "exact" and .running == 1 and
 	.value >= 10000 and .value < 10600)' counts
-run tally stat --json -o counts -i -e page-faults:u -- sh -c "$touch_pages 5000; true"
-expect_json '.events[0].value < 600' counts
+
+test_case 'with -i the command is counted alone, and ends or fails as without it'
+run tally stat --json -o counts -i -r 2 -e page-faults:u -- \
+	sh -c "$touch_pages 5000; exec $touch_pages 2000"
+expect_json '.events[0] | .status == "exact" and .value >= 2000 and .value < 2600' counts
+run tally stat -i -e page-faults:u -- sh -c 'exit 7'
+expect_status 7
+run tally stat -i -e page-faults:u -- ./absent
+expect_status 127
+expect_stderr_has "cannot run './absent'"
+run tally stat -i -e page-faults:u -o absent/counts -- touch ran
+expect_not [ -e ran ]
 
 test_case 'the default events give numbers on any machine'
 run tally stat -- echo hello
