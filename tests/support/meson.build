@@ -17,3 +17,8 @@ any_core = shared_library('any-core', 'any-core.c',
   include_directories: pfm4_headers,
   dependencies: system_deps,
 )
+
+single_step_dep = []
+if host_machine.cpu_family() == 'x86_64'
+  single_step_dep = declare_dependency(sources: files('single-step.c'), include_directories: support_headers)
+endif

@@ -19,3 +19,5 @@ test('x86/driver-skx', x86_rig, args: ['--user', 'skx', x86_driver], suite: 'x86
 foreach model : ['nhm', 'spr', 'glm', 'zen2', 'zen4']
   test('x86/driver-' + model, x86_rig, args: ['--user', model, x86_driver], suite: ['x86', 'full'])
 endforeach
+
+subdir('count')
