@@ -102,6 +102,40 @@ static void print_elastic(FILE *out, char kind, const struct cell *cell, size_t 
 	terminal_write(out, STYLE_FAINT, span_of("..."));
 }
 
+/* The room in which a text wraps well: for several words to a line, and for its longest word. */
+static size_t room_to_wrap(const struct cell *cell)
+{
+	size_t room = cell->width < LEAST_LAST_WIDTH ? cell->width : LEAST_LAST_WIDTH;
+	struct span rest = span_of(cell->text);
+	struct span word;
+
+	while (span_split(&rest, ' ', &word))
+		if (text_width(word) > room)
+			room = text_width(word);
+	return room;
+}
+
+/*
+ * Where a wrapping cell starts: at `at` if it has the room there. Else it goes on the next line, in
+ * its own column or indented in the nearest one before it that leaves the room.
+ */
+static size_t place_to_wrap(const struct table *table, const size_t *widths,
+			    const struct cell *cell, size_t at, size_t screen)
+{
+	size_t room = room_to_wrap(cell);
+	size_t start = table->indent;
+	size_t place = start + GAP;
+
+	if (at + room <= screen || at <= place)
+		return at;
+	for (size_t i = 0; table->columns[i + 1]; i++) {
+		if (widths[i] && start + GAP + room <= screen)
+			place = start + GAP;
+		start += widths[i] ? widths[i] + GAP : 0;
+	}
+	return start + room <= screen ? start : place;
+}
+
 static void print_row(const struct table *table, const size_t *widths, size_t first, FILE *out)
 {
 	size_t column = 0;
@@ -116,8 +150,14 @@ static void print_row(const struct table *table, const size_t *widths, size_t fi
 		start += widths[i] ? widths[i] + GAP : 0;
 		if (column && at < column + GAP)
 			at = column + GAP;
+		if (kind == 'w')
+			at = place_to_wrap(table, widths, cell, at, terminal_width(out));
 		if (!cell->text[0] || (kind == 'c' && at + 8 > terminal_width(out)))
 			continue;
+		if (column && at < column + GAP) {
+			fputc('\n', out);
+			column = 0;
+		}
 		fprintf(out, "%*s", (int)(at - column), "");
 		if (is_elastic(kind))
 			print_elastic(out, kind, cell, at);

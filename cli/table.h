@@ -7,8 +7,9 @@
 
 /*
  * Start with { .columns = "lrw" }: a letter for each column. `l` and `r` align left and right.
- * The last may be `w`, which wraps, or `c`, which is cut at the terminal's edge. Cells are added
- * row by row. A column that is empty throughout takes no room.
+ * The last may be `w`, which wraps, or `c`, which is cut at the terminal's edge. A `w` cell
+ * with too little room goes below its row. Cells are added row by row. A column that is empty
+ * throughout takes no room.
  */
 struct table {
 	const char *columns;

@@ -2,8 +2,9 @@
 # What holds for every subcommand: terminals and pipes.
 . "$TEST_SOURCE/tests/support/tap.sh"
 
+# in_terminal COMMAND [COLUMNS]
 in_terminal() {
-	run script -qec "stty cols 60; $1" /dev/null
+	run script -qec "stty cols ${2:-60}; $1" /dev/null
 }
 
 escape=$(printf '\033')
@@ -21,6 +22,21 @@ for command in 'list --cpu spr l2_rqsts' 'info --cpu spr L2_RQSTS.MISS' 'plan --
 	in_terminal "NO_COLOR=1 tally $command"
 	expect_stdout_has L2_RQSTS
 	expect_not grep '.\{62\}' stdout
+done
+
+test_case 'at any width a note has room for several words, and loses none'
+long=a_name_that_leaves_little_room_for_a_note_beside_it
+write_file metrics.txt "$long = 1 / (faults - faults)" 'short = 2 / (faults - faults)'
+command="tally stat --metric-file metrics.txt -M $long,short true"
+note=$($command 2>&1 | sed -n 's/.* short  *//p')
+expect [ "$(echo "$note" | wc -w)" -ge 3 ]
+for width in 30 40 50 60 70 80 90 100 132; do
+	in_terminal "NO_COLOR=1 $command" $width
+	tr -d '\r' <stdout | sed -n '/undefined/,/^$/p' >rows
+	expect_equal "$(xargs <rows)" "undefined $long $note undefined short $note"
+	expect_equal "$(grep -cF "$(echo "$note" | cut -d ' ' -f 1-3)" rows)" 2
+	# Only a name may be too long for the terminal.
+	expect_equal "$(grep -v "$long\$" rows | grep ".\{$((width + 1))\}")" ''
 done
 
 test_case "the user's text cannot drive the terminal or break JSON"
