@@ -24,6 +24,19 @@ expect_report() {
 		def faults(n): the(n).events[] | select(.name == "page-faults"); '"$1"
 }
 
+# remove_load FROM TO: copies the ranks' files, with the times of an idle machine. There a page
+# fault takes a microsecond, and in the exchange each rank waits for the one that has most.
+remove_load() {
+	mkdir "$2"
+	most=$(jq -s '[.[].threads[].regions[0].events[0].value] | max' "$1"/*.json)
+	for file in "$1"/*.json; do
+		jq --argjson most "$most" '.threads[].regions |= (
+			.[0].events[0] as $step | map(
+				.exclusive_ns = 1000 * if .name == "exchange" then $most - $step.value else .events[0].exclusive end |
+				.time_ns = if .name == "step" then 1000 * $most else .exclusive_ns end))' "$file" >"$2/${file##*/}"
+	done
+}
+
 test_case 'OpenMP: known page faults, and the thread with more work'
 build cc -fopenmp "$include" "$examples/regions-openmp.c"
 run env OMP_NUM_THREADS=3 TALLY_OUTPUT=openmp ./program
@@ -39,8 +52,16 @@ expect_equal "$(jq .rank mpi/*.json | xargs)" '0 1 2 3'
 run tally report --json mpi
 expect_report '.ranks == 4, (faults("assemble").total | near(20000)), (faults("solve").total | near(70000))'
 expect_report 'faults("solve").ranks | .max_rank == 2, (.min | near(10000)), (.max | near(40000))'
-expect_report 'the("solve").time.ranks.max_rank == 2, the("solve").calls.total == 20'
-run tally report mpi
+expect_report 'the("solve").calls.total == 20'
+# Which rank took longest is up to the machine's load, but none took less than it ran.
+cat mpi/*.json >ranks
+expect_json '.threads[].regions[] | select(.name == "solve") | .time_ns > 0.9 * .events[1].value' ranks
+slowest=$(jq -s 'max_by(.threads[].regions[] | select(.name == "solve").time_ns).rank' ranks)
+expect_report "the(\"solve\").time.ranks.max_rank == $slowest"
+remove_load mpi idle
+run tally report --json idle
+expect_report 'the("solve").time.ranks.max_rank == 2'
+run tally report idle
 expect grep -E '^ +page-faults +70,0[0-9]{2} +10,0[0-9]{2} +17,5[0-9]{2} +40,0[0-9]{2} +129% +rank 2$' stdout
 expect grep '^The most time is lost in step / solve: rank 2 takes' stdout
 
