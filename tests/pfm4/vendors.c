@@ -127,12 +127,89 @@ TEST(intel_has_402_for_sapphire_rapids)
 	assert_int_equal(wrong, 0);
 }
 
+/*
+ * Intel has no event 0. Linux takes some such codes for a fixed counter or a top-down share, and
+ * gives any other a general counter, which stays at 0 (arch/x86/events/intel/core.c).
+ */
+static bool is_a_pseudo_event(const char *pmu, const char *name, uint64_t config)
+{
+	static const struct {
+		const char *pmus, *names, *configs;
+	} known[] = {
+		{ "*", "*REF*", "300" },
+		{ "icl|icx|spr|emr|gnr|adl_glc", "*::INST_RETIRED*|*::INSTRUCTION*", "100" },
+		{ "icl|icx|spr|emr|gnr|adl_glc", "*::TOPDOWN?(_M):SLOTS", "400" },
+		{ "icl|icx", "*::TOPDOWN*", "8[0-3]00" },
+		{ "spr|emr|gnr|adl_glc", "*::TOPDOWN*", "8[0-7]00" },
+	};
+	char digits[20];
+
+	snprintf(digits, sizeof(digits), "%" PRIx64, config);
+	for (size_t i = 0; i < sizeof(known) / sizeof(*known); i++)
+		if (is_one_of(known[i].pmus, pmu) && is_one_of(known[i].names, name) &&
+		    is_one_of(known[i].configs, digits))
+			return true;
+	return false;
+}
+
+/* Tries the event with each of its masks, and with none. Returns how many have a code. */
+static size_t check_codes(const char *pmu, int index, size_t *wrong)
+{
+	pfm_event_info_t event = { 0 };
+	size_t count = 0;
+
+	assert_int_equal(pfm_get_event_info(index, PFM_OS_NONE, &event), PFM_SUCCESS);
+	for (int i = 0; i <= event.nattrs; i++) {
+		pfm_event_attr_info_t mask = { 0 };
+		bool has_mask = !pfm_get_event_attr_info(index, i, PFM_OS_NONE, &mask);
+		struct perf_event_attr attr;
+		char name[300];
+
+		snprintf(name, sizeof(name), "%s::%s%s%s", pmu, event.name, has_mask ? ":" : "",
+			 has_mask ? mask.name : "");
+		if ((has_mask && mask.type != PFM_ATTR_UMASK) || encode(name, &attr, NULL))
+			continue;
+		count++;
+		if (attr.config & 0xff || is_a_pseudo_event(pmu, name, attr.config))
+			continue;
+		print_message("# %s is %llx\n", name, attr.config);
+		++*wrong;
+	}
+	return count;
+}
+
+TEST(no_name_of_intels_has_lost_its_event_code)
+{
+	static const char *const pmus[] = {
+		"core", "atom",	  "nhm", "nhm_ex", "wsm", "wsm_dp", "snb",     "snb_ep",
+		"ivb",	"ivb_ep", "hsw", "hsw_ep", "bdw", "bdw_ep", "skl",     "skx",
+		"clx",	"icl",	  "icx", "spr",	   "emr", "gnr",    "adl_glc", "adl_grt",
+		"slm",	"glm",	  "tmt", "knl",	   "knm",
+	};
+	size_t wrong = 0;
+
+	for (size_t i = 0; i < sizeof(pmus) / sizeof(*pmus); i++) {
+		pfm_pmu_info_t pmu = { 0 };
+		size_t count = 0;
+
+		restart(NULL, pmus[i]);
+		for (int id = 0; id < PFM_PMU_MAX && !pmu.is_present; id++)
+			pfm_get_pmu_info((pfm_pmu_t)id, &pmu);
+		assert_string_equal(pmu.name, pmus[i]);
+		for (int index = pmu.first_event; index != -1; index = pfm_get_event_next(index))
+			count += check_codes(pmus[i], index, &wrong);
+		assert_true(count > 30);
+	}
+	assert_int_equal(wrong, 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(on_every_cpu_with_one_kind_of_core),
 		cmocka_unit_test(on_both_kinds_of_a_hybrid),
 		cmocka_unit_test(intel_has_402_for_sapphire_rapids),
+		cmocka_unit_test(no_name_of_intels_has_lost_its_event_code),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
