@@ -82,6 +82,22 @@ const struct tallypriv_pfm_pmu *component_default_pmu(void)
 	return library->default_pmu;
 }
 
+/* The planner knows, also for a CPU that TALLY_CPU names. */
+static bool watchdog_holds_a_counter(void)
+{
+	struct tally_events *events = NULL;
+	const struct tally_plan *plan = NULL;
+	bool holds = !tally_events_new(library->context, &events, NULL) &&
+		     !tally_events_add(events, "instructions", NULL) &&
+		     !tally_plan_new(events, NULL, &plan, NULL) && plan->pass_count &&
+		     plan->passes[0]->groups[0]->watchdog;
+
+	tally_plan_free(plan);
+	tally_events_free(events);
+	return holds;
+}
+
+/* As in PAPI: libpfm's figure, which may be more than a thread has, less the watchdog's one. */
 int component_counters(enum component component)
 {
 	int count = 0;
@@ -96,7 +112,7 @@ int component_counters(enum component component)
 		if (component == UNCORE || pmu == library->default_pmu)
 			count += pmu->counters + pmu->fixed_counters;
 	}
-	return count;
+	return component == CORE && count && watchdog_holds_a_counter() ? count - 1 : count;
 }
 
 static void disable(PAPI_component_info_t *info, int error, const char *cause, const char *hint)

@@ -81,6 +81,26 @@ static void take_terms(struct definition *definition, const struct tally_events 
 		definition->measure = (struct measure){ metric->event_count, terms, weights };
 }
 
+/* Programs add whatever PAPI calls available, so a preset must fit in an ordinary set. */
+static bool fits_alone(struct definition *definition, const struct tally_events *events)
+{
+	struct tally_error why = TALLY_ERROR_INIT;
+	const struct tally_plan *plan;
+
+	if (tally_plan_new(events, NULL, &plan, &why)) {
+		definition->refusal = keep(why.message);
+		return false;
+	}
+	bool fits = !plan->conflict;
+
+	if (!fits)
+		definition->refusal = arena_printf(
+			&library->arena, "%s%s", plan->conflict->reason,
+			plan->pass_count ? "; add the preset's events to a multiplexed set" : "");
+	tally_plan_free(plan);
+	return fits;
+}
+
 static void settle(struct definition *definition)
 {
 	struct tally_error why = TALLY_ERROR_INIT;
@@ -94,7 +114,7 @@ static void settle(struct definition *definition)
 		definition->refusal = keep(metric ? metric->refusal : why.message);
 	} else if (!is_whole_sum(metric)) {
 		definition->refusal = "it is not a sum of counts";
-	} else {
+	} else if (fits_alone(definition, events)) {
 		definition->note = keep(metric->approximation);
 		take_terms(definition, events, metric);
 	}

@@ -1,6 +1,6 @@
 papi_test_deps = [test_dep, papi_dep, system_deps]
 test('papi/faults', executable('faults', 'faults.c', dependencies: papi_test_deps), suite: 'threads')
-test('papi/names', executable('names', 'names.c', dependencies: papi_test_deps), timeout: 60)
+test('papi/names', executable('names', 'names.c', dependencies: [papi_test_deps, libtally_dep]), timeout: 60)
 
 papi_counts = executable('counts', 'counts.c', dependencies: papi_test_deps)
 test('papi/counts', papi_counts)

@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "client.h"
+#include "support/library.h"
 
 static int failures;
 
@@ -97,6 +98,7 @@ TEST(an_add_is_refused_exactly_when_the_counters_run_out)
 	int set = set_for("zen4");
 	char name[64];
 
+	assert_int_equal(PAPI_num_cmp_hwctrs(0), 5);
 	for (int i = 0; i < 6; i++) {
 		snprintf(name, sizeof(name), "RETIRED_INSTRUCTIONS:c=%d", i);
 		assert_int_equal(PAPI_add_named_event(set, name), i < 5 ? PAPI_OK : PAPI_ECNFLCT);
@@ -129,23 +131,48 @@ TEST(a_derived_preset_tells_its_terms)
 	}
 }
 
-TEST(every_available_preset_can_be_added)
+/* Returns how many presets the CPU has. */
+static int check_presets(const char *cpu)
 {
-	static const char *const cpus[] = { "spr", "zen4", "alderlake", "neoverse-n1", "skylakex" };
+	int set = set_for(cpu);
+	int multiplexed = SET_OF(NULL);
+	int listed = PAPI_PRESET_MASK;
+	int count = 0;
 
-	for (size_t i = 0; i < sizeof(cpus) / sizeof(*cpus); i++) {
-		int set = set_for(cpus[i]);
-		int count = 0;
+	assert_papi(PAPI_assign_eventset_component(multiplexed, 0));
+	assert_papi(PAPI_set_multiplex(multiplexed));
+	for (int code = PAPI_PRESET_MASK; code != PAPI_END; code++) {
+		bool is_available = PAPI_query_event(code) == PAPI_OK;
+		PAPI_event_info_t info;
 
-		assert_papi(PAPI_assign_eventset_component(set, 0));
-		assert_papi(PAPI_set_multiplex(set));
-		for (int code = PAPI_PRESET_MASK; code != PAPI_END; code++) {
-			assert_int_equal(can_add(set, code), PAPI_query_event(code) == PAPI_OK);
-			count += PAPI_query_event(code) == PAPI_OK;
-		}
-		assert_true(count > 20);
-		assert_int_equal(PAPI_get_component_info(0)->num_preset_events, count);
+		assert_papi(PAPI_get_event_info(code, &info));
+		if (listed < code)
+			PAPI_enum_event(&listed, PAPI_PRESET_ENUM_AVAIL);
+		/* Enumeration starts after the first code. */
+		if (can_add(set, code) != is_available ||
+		    can_add(multiplexed, code) != is_available ||
+		    (info.count > 0) != is_available ||
+		    (code != PAPI_PRESET_MASK && (listed == code) != is_available))
+			fail_msg("%s has two answers on %s", info.symbol, cpu);
+		count += is_available;
 	}
+	assert_int_equal(PAPI_get_component_info(0)->num_preset_events, count);
+	return count;
+}
+
+TEST(a_preset_is_available_exactly_if_it_can_be_added)
+{
+	static const char *const usual[] = { "spr", "zen4", "alderlake", "neoverse-n1",
+					     "skylakex" };
+	struct tally_context *context = open_context("spr", NULL);
+	const struct tally_catalog *catalog = list_catalog(context, TALLY_LIST_CPUS);
+
+	for (size_t i = 0; i < sizeof(usual) / sizeof(*usual); i++)
+		assert_true(check_presets(usual[i]) > 20);
+	for (const struct tally_cpu *const *cpu = catalog->cpus; *cpu; cpu++)
+		check_presets((*cpu)->name);
+	tally_catalog_free(catalog);
+	tally_context_close(context);
 }
 
 /* A memory controller of Skylake's server has four counters, on each socket. */
@@ -180,7 +207,7 @@ int main(void)
 		CASE(the_default_prefix_is_left_off_and_the_other_core_keeps_its_own),
 		CASE(an_add_is_refused_exactly_when_the_counters_run_out),
 		CASE(a_derived_preset_tells_its_terms),
-		CASE(every_available_preset_can_be_added),
+		CASE(a_preset_is_available_exactly_if_it_can_be_added),
 		CASE(uncore_events_have_a_component_and_counters_on_each_socket),
 	};
 
