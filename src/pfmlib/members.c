@@ -1,4 +1,4 @@
-/* Which PMUs are present. Opening reads no file. */
+/* Which PMUs are present. Opening reads no file, unless no PMU is of the core's own model. */
 #include "pfmlib/members.h"
 
 #include <stdlib.h>
@@ -228,6 +228,19 @@ static int add_forced(struct tallypriv_pfm *pfm, struct span start)
 	return 0;
 }
 
+/* The perf PMU has the levels of the core's, and with no core's it has them all. */
+static void widen_perf(struct tallypriv_pfm *pfm)
+{
+	for (struct member *member = pfm->members; member < pfm->members + pfm->member_count;
+	     member++)
+		if ((member->is_stranger || member->record->kind == PFM_KIND_CORE) &&
+		    member_is_present(pfm, member))
+			return;
+	if (pfm->member_of[PFM_ID_PERF])
+		pfm->members[pfm->member_of[PFM_ID_PERF] - 1].record =
+			record_by_id(&pfm->tables, PFM_ID_PERF);
+}
+
 static struct tallypriv_pfm_options options_from_environment(void)
 {
 	const char *absent = secure_getenv("LIBPFM_ENCODE_INACTIVE");
@@ -260,6 +273,7 @@ int tallypriv_pfm_open(struct tally_context *context, const struct tallypriv_pfm
 	}
 	for (size_t i = 0; options.disabled && i < pfm->member_count; i++)
 		pfm->members[i].is_present = !is_disabled(pfm->members[i].name, options.disabled);
+	widen_perf(pfm);
 	*result = pfm;
 	return 0;
 }

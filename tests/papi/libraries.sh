@@ -18,9 +18,7 @@ has_newer() {
 # A heading for each PMU of this machine, as a file of presets needs. Each library goes by its
 # default one.
 print_headings() {
-	for library in theirs ours; do
-		$library papi_component_avail 2>/dev/null | sed -n '/PMUs supported/{s/.*: //p;q;}'
-	done | tr -d ' ' | tr , '\n' | sort -u | sed 's/^/CPU,/'
+	{ core_pmus theirs && core_pmus ours; } | sort -u | sed 's/^/CPU,/'
 }
 
 # Gives the presets that PAPI's examples need to software clocks, which every machine has.

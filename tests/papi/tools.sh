@@ -4,6 +4,7 @@
 . "$TEST_SOURCE/tests/papi/libraries.sh"
 
 chooser=$drop_in/papi_event_chooser
+hidden=LIBPFM_DISABLED_PMUS=$(newer_pmus)
 
 # What a chooser lists, less the codes and descriptions, which are each library's own.
 listed() {
@@ -14,8 +15,8 @@ listed() {
 # expect_same_choice ARGUMENT...
 expect_same_choice() {
 	listed theirs papi_event_chooser "$@" >theirs.txt
-	listed ours papi_event_chooser "$@" >ours.txt
-	listed "$chooser" "$@" >own.txt
+	listed ours env "$hidden" papi_event_chooser "$@" >ours.txt
+	listed env "$hidden" "$chooser" "$@" >own.txt
 	expect grep '^Total events reported: [1-9]' theirs.txt
 	expect cmp ours.txt own.txt
 	run diff theirs.txt ours.txt
@@ -41,9 +42,9 @@ names() {
 	grep -E '^\| ([^ ]|    :)' | tr -d '| '
 }
 theirs papi_native_avail 2>/dev/null | names >theirs.txt
-names <native_avail.txt >ours.txt
+ours env "$hidden" papi_native_avail | names >ours.txt
 expect [ "$(wc -l <theirs.txt)" -gt 500 ]
-# Where libpfm4 does not know the CPU, tally's names for it follow.
+# Ours may have more: Intel's architectural events, and the PMUs of a later libpfm4.
 expect_equal "$(diff theirs.txt ours.txt | grep -c '^[<-][^-]')" 0
 
 # What PAPI 7.0 prints under Ivy Bridge's CPUID, and on a Zen 1 and a Zen 3.

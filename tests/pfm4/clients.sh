@@ -4,6 +4,7 @@
 . "$TEST_SOURCE/tests/support/drop-in.sh"
 use_drop_in pfm4 libpfm.so.4
 export LD_PRELOAD="$any_core"
+hidden=LIBPFM_DISABLED_PMUS=$(newer_pmus)
 
 # expect_alike FILTER COMMAND...: the status is the same, and so is the output after the filter.
 expect_alike() {
@@ -42,10 +43,7 @@ test_case 'papi_command_line counts'
 expect_alike without_counts papi_command_line perf::TASK-CLOCK perf::PAGE-FAULTS no_such_event
 
 test_case 'papi_event_chooser offers the same events'
-# This hides the PMU that only the drop-in has for a CPU, unless it would hide libpfm4's own too.
-hidden=LIBPFM_DISABLED_PMUS=_
-theirs env $hidden papi_event_chooser NATIVE perf::TASK-CLOCK >/dev/null 2>&1 || hidden=
-expect_alike names env $hidden papi_event_chooser NATIVE perf::TASK-CLOCK
+expect_alike names env "$hidden" papi_event_chooser NATIVE perf::TASK-CLOCK
 
 for pmu in skl icx amd64_fam17h_zen2; do
 	test_case "papi_native_avail lists the same events and attributes of $pmu"
@@ -54,9 +52,8 @@ done
 
 test_case "papi_native_avail lists all that it did of this machine's"
 theirs papi_native_avail | names | grep -v Total | sort -u >theirs.txt
-ours papi_native_avail | names | sort -u >ours.txt
+ours env "$hidden" papi_native_avail | names | sort -u >ours.txt
 expect grep -q TASK-CLOCK theirs.txt
-# A CPU that libpfm4 does not know has events of its own here, in place of none.
 run comm -23 theirs.txt ours.txt
 expect_stdout ''
 

@@ -258,6 +258,41 @@ static void offer_every_pmu(struct tree *machine)
 	setenv("LIBPFM_FORCE_PMU", "ix86arch", 1);
 }
 
+/* A list with commas. Intel's architectural PMU is of no one model. */
+static void list_own_cores(const struct peer *peer, char *names, size_t size)
+{
+	int id;
+
+	names[0] = '\0';
+	pfm_for_all_pmus(id)
+	{
+		pfm_pmu_info_t pmu = { 0 };
+		size_t length = strlen(names);
+
+		if (!peer->get_pmu_info((pfm_pmu_t)id, &pmu) && pmu.is_present &&
+		    pmu.type == PFM_PMU_TYPE_CORE && strcmp(pmu.name, "ix86arch") != 0)
+			snprintf(names + length, size - length, "%s,", pmu.name);
+	}
+}
+
+/*
+ * The core's PMU decides which levels the perf PMU has, and is asked first for a bare name. So on
+ * a CPU that only ours knows, ours starts again without it.
+ */
+static int hide_newer_cores(void)
+{
+	char names[200];
+
+	list_own_cores(&theirs, names, sizeof(names));
+	if (names[0])
+		return 0;
+	list_own_cores(&ours, names, sizeof(names));
+	print_message("# only ours has: %s\n", names);
+	setenv("LIBPFM_DISABLED_PMUS", names, 1);
+	ours.terminate();
+	return ours.initialize();
+}
+
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest all[] = { cmocka_unit_test(every_pmu_event_and_attribute_agrees) };
@@ -273,6 +308,8 @@ int main(int argc, char **argv)
 	ours = peer_load(argv[1]);
 	theirs = peer_load(argv[2]);
 	if (ours.initialize == theirs.initialize || ours.initialize() || theirs.initialize())
+		return 1;
+	if (argc == 4 && hide_newer_cores())
 		return 1;
 	int failures = argc == 3 ? cmocka_run_group_tests(all, NULL, NULL)
 				 : cmocka_run_group_tests(host, NULL, NULL);

@@ -27,3 +27,15 @@ expect_both_load() {
 	run theirs env LD_TRACE_LOADED_OBJECTS=1 "$1"
 	expect grep -E "=> (/usr)?/lib.*/$drop_in_name" stdout
 }
+
+# The PMUs of the core's component, a line each.
+core_pmus() {
+	"$@" papi_component_avail 2>/dev/null | sed -n '/PMUs supported/{s/.*: //p;q;}' | tr -d ' ' | tr , '\n'
+}
+
+# For LIBPFM_DISABLED_PMUS. On a CPU that libpfm4 does not know, it hides the PMUs that the drop-in
+# has for it, since they also decide which levels the software events have. Elsewhere it is empty.
+newer_pmus() {
+	core_pmus env LD_PRELOAD="$any_core" | grep -qx unknown_core || return 0
+	core_pmus ours env | grep -Evx 'perf|perf_raw|ix86arch|unknown_core' | tr '\n' ,
+}
