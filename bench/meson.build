@@ -2,7 +2,10 @@
 
 bench_headers = include_directories('.')
 bench_dep = declare_dependency(
-  link_with: static_library('bench', 'support/bench.c', include_directories: bench_headers),
+  link_with: static_library('bench', 'support/bench.c',
+    include_directories: [bench_headers, support_headers],
+    dependencies: single_step_dep,
+  ),
   include_directories: bench_headers,
 )
 

@@ -7,4 +7,5 @@ if meson.is_cross_build()
 else
   benchmark('count/reads', reads_exe)
   benchmark('count/stat', executable('stat', 'stat.c', dependencies: bench_dep))
+  benchmark('count/x86-reads', x86_rig, args: ['skx', reads_exe, 'instructions'])
 endif

@@ -1,4 +1,5 @@
-/* reads [instructions]: two events, beside the bare system calls. The argument is for the guest. */
+/* reads [instructions]: two events, beside the bare system calls. The argument is for the guests.
+ */
 #include <err.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
@@ -10,6 +11,12 @@
 #include "support/bench.h"
 
 #define REPEATS 2000
+
+#ifdef __x86_64__
+#define MAX_INSTRUCTIONS 70
+#else
+#define MAX_INSTRUCTIONS 100
+#endif
 
 static struct tally_counters *counters;
 static int leader;
@@ -100,7 +107,8 @@ int main(int argc, char **argv)
 		open_both("instructions:u", "cycles:u", 0);
 		tally_counters_start(counters, NULL);
 		bench_print_figure("a read of two events in user space",
-				   bench_instructions(tally_read, NULL, 1000), "instructions", 100);
+				   bench_instructions(tally_read, NULL, 1000), "instructions",
+				   MAX_INSTRUCTIONS);
 		return 0;
 	}
 	open_both("task-clock:u", "page-faults:u", TALLY_COUNT_KERNEL_READS);

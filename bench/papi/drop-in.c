@@ -7,6 +7,13 @@
 
 #include "support/bench.h"
 
+/* On x86 PAPI reads in user space too, and there is no target. */
+#ifdef __x86_64__
+#define TIMES_FEWER_INSTRUCTIONS 0
+#else
+#define TIMES_FEWER_INSTRUCTIONS 15
+#endif
+
 static char variable[4096];
 
 static void compare(const char *client, const char *task, struct comparison comparison)
@@ -30,7 +37,8 @@ int main(int argc, char **argv)
 	if (argc == 4) {
 		snprintf(variable, sizeof(variable), "LD_LIBRARY_PATH=%s", argv[3]);
 		compare(argv[1], "instructions",
-			(struct comparison){ "PAPI_read with user-space reads", .target = 15,
+			(struct comparison){ "PAPI_read with user-space reads",
+					     .target = TIMES_FEWER_INSTRUCTIONS,
 					     .unit = "instructions", .rounds = 1 });
 		return 0;
 	}

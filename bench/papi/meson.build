@@ -13,4 +13,23 @@ if meson.is_cross_build()
   )
 else
   benchmark('papi/drop-in', papi_bench, args: [papi_client, any_core])
+
+  drop_in_folder = meson.project_build_root() / 'compat/papi'
+  benchmark('papi/x86-reads-7.0', x86_rig,
+    args: ['skx', papi_bench, papi_client, any_core, drop_in_folder],
+    depends: papi['0'],
+  )
+  newer_papi = test_cache / 'conda-papi'
+  if fs.exists(newer_papi)
+    newer_client = executable('client-7.2', 'client.c',
+      c_args: ['-isystem', newer_papi / 'include'],
+      # Unlike the older kind of run path, this one gives way to LD_LIBRARY_PATH.
+      link_args: '-Wl,--enable-new-dtags',
+      dependencies: [bench_dep, cc.find_library('papi', dirs: newer_papi / 'lib'), system_deps],
+    )
+    benchmark('papi/x86-reads-7.2', x86_rig,
+      args: ['skx', papi_bench, newer_client, any_core, drop_in_folder],
+      depends: papi['2'],
+    )
+  endif
 endif

@@ -13,6 +13,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "support/single-step.h"
+
 double bench_now(void)
 {
 	struct timespec now;
@@ -167,6 +169,21 @@ double bench_command_figure(const void *argument)
 	return figure;
 }
 
+#ifdef __x86_64__
+
+double bench_instructions(void (*work)(void *), void *argument, size_t rounds)
+{
+	struct steps steps = single_step(work, argument);
+
+	(void)rounds;
+	if (steps.system_calls || !steps.rdpmcs)
+		errx(1, "this is no read in user space: %ld system calls, and RDPMC %ld times",
+		     steps.system_calls, steps.rdpmcs);
+	return (double)steps.instructions;
+}
+
+#else
+
 static uint64_t read_count(int fd)
 {
 	uint64_t count;
@@ -213,3 +230,5 @@ double bench_instructions(void (*work)(void *), void *argument, size_t rounds)
 	close(fd);
 	return (busy - idle) / (double)rounds;
 }
+
+#endif

@@ -52,7 +52,11 @@ struct command {
 double bench_command_time(const void *command);
 double bench_command_figure(const void *command);
 
-/* Instructions, user and kernel, that `rounds` calls take each. Exact in the emulated guest. */
+/*
+ * The instructions of one call. In the Arm guest its PMU counts `rounds` calls exactly, the kernel
+ * included. The x86 rig's PMU sees no instructions, so there the call is single-stepped, and must
+ * read with RDPMC and make no system call.
+ */
 double bench_instructions(void (*work)(void *), void *argument, size_t rounds);
 
 #endif
