@@ -236,8 +236,9 @@ static const struct node *bind_fact(struct frame *frame, const struct node *leaf
 	const struct heading *width =
 		find_between(frame, span_of("_width"), TALLY_METRIC_BUILTIN, TALLY_METRIC_BUILTIN);
 
-	return frame->core && heading_is_for(width, frame->core) ? bind_reference(frame, width)
-								 : number(frame, value);
+	if (!frame->core || frame->heading == width || !heading_is_for(width, frame->core))
+		return number(frame, value);
+	return bind_reference(frame, width);
 }
 
 static bool is_known(const struct node *node)
