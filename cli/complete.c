@@ -138,7 +138,7 @@ static const struct kind {
 	{ "WHAT", NULL, (const char *const[]){ "threads", "ranks", NULL } },
 	{ "KEY=VALUE", NULL,
 	  (const char *const[]){ "smt=on", "smt=off", "watchdog=on", "watchdog=off", "counters=",
-				 "pmuv3p5=on", "pmuv3p5=off", "allow_tsx_force_abort=0",
+				 "held=", "pmuv3p5=on", "pmuv3p5=off", "allow_tsx_force_abort=0",
 				 "allow_tsx_force_abort=1", "scope=task", "scope=cpu", NULL } },
 };
 

@@ -58,6 +58,7 @@ static void write_conflict(struct json *json, const struct tally_conflict *confl
 	json_string(json, "pmu", conflict->pmu);
 	json_string(json, "reason", conflict->reason);
 	json_string(json, "hint", conflict->hint);
+	json_bool(json, "miscounts", conflict->miscounts);
 	json_end_object(json);
 }
 
@@ -134,6 +135,14 @@ static void print_summary(struct cli *cli, const struct tally_plan *plan)
 	putchar('\n');
 }
 
+static const char *fate_of(const struct tally_plan *plan)
+{
+	if (plan->conflict->miscounts)
+		return "Linux would open it and count wrongly";
+	return plan->verdict == TALLY_NEVER_RUNS ? "Linux would open it and never run it"
+						 : "Linux would refuse to open it";
+}
+
 static void print_conflict(struct cli *cli, const struct tally_plan *plan)
 {
 	const struct tally_conflict *conflict = plan->conflict;
@@ -145,10 +154,7 @@ static void print_conflict(struct cli *cli, const struct tally_plan *plan)
 		       plan->pass_count ? "Why not one: " : "Why: ", conflict->reason);
 	print_sentence(STYLE_FAINT, "Events: ", cli_join(cli, list_items(&names)));
 	if (!cli_flag(cli, "registers"))
-		print_sentence(STYLE_FAINT, "As one group: ",
-			       plan->verdict == TALLY_NEVER_RUNS
-				       ? "Linux would open it and never run it"
-				       : "Linux would refuse to open it");
+		print_sentence(STYLE_FAINT, "As one group: ", fate_of(plan));
 	print_sentence(STYLE_NAME, "Cure: ", conflict->hint);
 }
 

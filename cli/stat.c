@@ -74,17 +74,21 @@ static int plan_passes(struct session *session, size_t repeated, const struct ta
 	struct tally_plan_options options = { sizeof(options), repeated };
 	struct cli *cli = session->cli;
 
+	if (session->settings.counting.flags & TALLY_COUNT_KEEP_GOING)
+		options.flags = TALLY_PLAN_KEEP_GOING;
 	if (tally_plan_new(session->results.events, &options, result, &cli->err) != 0)
 		return cli_fail(cli);
 	const struct tally_plan *plan = *result;
+	/* Of an event that this machine lacks, the open has more to tell. */
+	int status = plan->pass_count ? EXIT_DONE : measure_rehearse(session, NULL);
 
-	if (!plan->pass_count) {
+	if (!status && !plan->pass_count) {
 		error_set(&cli->err, TALLY_ERR_CONFLICT, "%s", plan->conflict->reason);
 		error_hint(&cli->err, "%s", plan->conflict->hint);
 		return cli_fail(cli);
 	}
-	int status = EXIT_DONE;
-
+	if (status)
+		return status;
 	for (size_t i = 1; !status && i < plan->pass_count; i++)
 		status = measure_rehearse(session, plan->passes[i]);
 	if (!status && plan->pass_count > 1)

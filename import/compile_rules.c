@@ -13,6 +13,7 @@ enum argument {
 	A_TABLE,
 	SOME_COUNTERS,
 	A_REGISTER,
+	A_NUMBER,
 };
 
 static const struct verb {
@@ -20,6 +21,7 @@ static const struct verb {
 	enum rule_kind kind;
 	enum argument argument;
 	bool needs_operands, needs_text;
+	bool may_have_operands;
 } verbs[] = {
 	{ "use", RULE_USE, A_TABLE },
 	{ "counters", RULE_COUNTERS, SOME_COUNTERS },
@@ -29,6 +31,7 @@ static const struct verb {
 	{ "in-order", RULE_IN_ORDER },
 	{ "default", RULE_DEFAULT, .needs_operands = true },
 	{ "assumed", RULE_ASSUMED, .needs_text = true },
+	{ "gauge", RULE_GAUGE, A_NUMBER },
 	{ "refuse", RULE_REFUSE, .needs_text = true },
 	{ "becomes", RULE_BECOMES, .needs_operands = true },
 	{ "also", RULE_ALSO, .needs_operands = true },
@@ -38,6 +41,9 @@ static const struct verb {
 	{ "only", RULE_ONLY, SOME_COUNTERS },
 	{ "share", RULE_SHARE, A_REGISTER, .needs_operands = true },
 	{ "mark", RULE_MARK },
+	{ "listed", RULE_LISTED, .may_have_operands = true },
+	{ "architectural", RULE_ARCHITECTURAL, A_NUMBER },
+	{ "instead", RULE_INSTEAD, .needs_text = true },
 };
 
 struct rule_compiler {
@@ -69,6 +75,8 @@ static bool take_argument(struct rule_compiler *compiler, enum argument argument
 		return false;
 	if (argument == SOME_COUNTERS)
 		return rule_counters_parse(word, &rule->value, &rule->flags);
+	if (argument == A_NUMBER)
+		return number_parse(word, &rule->value);
 	if (argument == A_TABLE) {
 		rule->value = map_get(&compiler->tables, word);
 		return rule->value--;
@@ -121,7 +129,7 @@ static bool compile_rule(struct rule_compiler *compiler, const struct verb *verb
 	}
 	rule.text = builder_span(compiler->builder, span_trim(rest));
 	builder_add(compiler->builder, SECTION_RULES, &rule);
-	return verb->needs_operands == (rule.operands.count > 0) &&
+	return (verb->may_have_operands || verb->needs_operands == (rule.operands.count > 0)) &&
 	       (rule.text || !verb->needs_text) && in_condition == (rule.condition.count > 0);
 }
 

@@ -26,6 +26,7 @@ static const struct rule_field built_in[] = {
 	{ "kernel", WORD_SITUATION, SITUATION_KERNEL },
 	{ "guest_only", WORD_SITUATION, SITUATION_GUEST_ONLY },
 	{ "host_only", WORD_SITUATION, SITUATION_HOST_ONLY },
+	{ "levels", WORD_SITUATION, SITUATION_LEVELS },
 	{ "interrupt", WORD_SITUATION, SITUATION_INTERRUPT },
 	{ "counter", WORD_SITUATION, SITUATION_COUNTER },
 };

@@ -1,4 +1,4 @@
-/* Which events can be counted together, why not, and in how few passes. No counter is opened. */
+/* Which events can be counted together, why not, and in how few passes. */
 #ifndef TALLY_PLAN_H
 #define TALLY_PLAN_H
 
@@ -12,7 +12,8 @@ extern "C" {
 
 /* A fact that a CPU's name does not tell. */
 struct tally_assumption {
-	const char *key; /* smt, watchdog, counters, pmuv3p5, allow_tsx_force_abort or scope */
+	const char
+		*key; /* smt, watchdog, counters, held, pmuv3p5, allow_tsx_force_abort or scope */
 	const char *value;
 	const char *origin; /* "given", "measured" or "default" */
 };
@@ -36,6 +37,7 @@ struct tally_conflict {
 	const char *pmu;
 	const char *reason;
 	const char *hint; /* the cure, or "" */
+	bool miscounts;	  /* only tally refuses them: Linux would open them, and count wrongly */
 };
 
 struct tally_member {
@@ -76,6 +78,12 @@ struct tally_plan {
 	const size_t *bundle_passes;
 };
 
+enum tally_plan_flags {
+	/* An event that cannot be counted even alone takes no counter, and does not spoil the plan.
+	 */
+	TALLY_PLAN_KEEP_GOING = 1 << 0,
+};
+
 struct tally_plan_options {
 	size_t size;
 	size_t repeated; /* the list's first so many events are counted in every pass */
@@ -86,11 +94,14 @@ struct tally_plan_options {
 	 * default there is one for each of the list's metrics, in their order.
 	 */
 	const size_t *const *bundles;
+	uint64_t flags; /* enum tally_plan_flags */
 };
 
 /*
  * Splits the events into the fewest passes, keeping each {group} in one. That there is no plan is
  * an answer, not a failure. The list must outlive the plan. `options` may be NULL.
+ * Unless the context's CPU was named, the running kernel is asked which of the events it has and
+ * how many counters are free, by opening them for a moment.
  */
 int tally_plan_new(const struct tally_events *events, const struct tally_plan_options *options,
 		   const struct tally_plan **plan, struct tally_error *err);

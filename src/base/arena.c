@@ -131,3 +131,12 @@ const void *list_items(const struct list *list)
 
 	return list->items ? list->items : empty;
 }
+
+struct tally_error *error_new(struct arena *arena)
+{
+	struct tally_error *error = arena_new(arena, struct tally_error, 1);
+
+	if (error)
+		error->size = sizeof(*error);
+	return error;
+}

@@ -34,4 +34,7 @@ void list_truncate(struct list *list, size_t count);
 /* The items as an array that ends with NULL, also when there are none. */
 const void *list_items(const struct list *list);
 
+/* An empty error; NULL if memory runs out, which the functions that set one accept. */
+struct tally_error *error_new(struct arena *arena);
+
 #endif

@@ -67,6 +67,17 @@ int number_next_range(struct span *list, uint64_t *first, uint64_t *last)
 	return *first <= *last ? 1 : -1;
 }
 
+bool number_list_has(struct span list, uint64_t number)
+{
+	uint64_t first;
+	uint64_t last;
+
+	while (number_next_range(&list, &first, &last) > 0)
+		if (first <= number && number <= last)
+			return true;
+	return false;
+}
+
 int number_count_cpus(struct span list)
 {
 	uint64_t count = 0;

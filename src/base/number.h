@@ -13,6 +13,8 @@ bool number_parse_real(struct span text, double *value); /* finite; may have an 
 /* Takes the next "N" or "N-M" off a comma list such as "0-3,8". Returns 1, 0 at the end, or -1. */
 int number_next_range(struct span *list, uint64_t *first, uint64_t *last);
 
+bool number_list_has(struct span list, uint64_t number);
+
 #define MAX_CPUS 65536
 
 /* How many CPUs such a list has, up to its first fault; at most MAX_CPUS. */

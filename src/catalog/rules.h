@@ -26,11 +26,13 @@
 #define SITUATION_GENERIC UINT64_C(0xff00) /* 0, or as below */
 #define SITUATION_EXTRA UINT64_C(0xf0000)  /* the position of entry.config1_field in EXTRA_NAMES */
 
-/* Only the maps of registers see these. */
 #define SITUATION_USER UINT64_C(0x100000)
 #define SITUATION_KERNEL UINT64_C(0x200000)
 #define SITUATION_GUEST_ONLY UINT64_C(0x400000)
 #define SITUATION_HOST_ONLY UINT64_C(0x800000)
+#define SITUATION_LEVELS UINT64_C(0xf00000) /* those four */
+
+/* Only the maps of registers see these. */
 #define SITUATION_INTERRUPT UINT64_C(0x1000000)
 #define SITUATION_COUNTER UINT64_C(0x3f00000000)
 
@@ -50,6 +52,7 @@ enum rule_kind {
 	RULE_IN_ORDER,
 	RULE_DEFAULT,
 	RULE_ASSUMED,
+	RULE_GAUGE,
 
 	/* About an event: */
 	RULE_REFUSE,
@@ -61,6 +64,9 @@ enum rule_kind {
 	RULE_ONLY,
 	RULE_SHARE, /* value: the bits that the register has */
 	RULE_MARK,
+	RULE_LISTED,
+	RULE_ARCHITECTURAL, /* value: its bit in CPUID */
+	RULE_INSTEAD,
 };
 
 enum way_flags {

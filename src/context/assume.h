@@ -7,4 +7,7 @@
 /* What was given, then what is measured, then the defaults. The first call may read files. */
 struct assumptions context_assumptions(struct tally_context *context);
 
+/* The same, with the number of counters where it takes trial opens to learn it. */
+struct assumptions context_gauged_assumptions(struct tally_context *context);
+
 #endif

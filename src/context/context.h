@@ -35,7 +35,8 @@ struct tally_context {
 	bool installed_sought;
 	const struct image *installed;
 	struct assumptions assumptions; /* see context_assumptions() */
-	bool is_measured;
+	bool is_measured, is_gauged;
+	int extended_types; /* whether a generic event can name its PMU: 1, -1, or 0 if untried */
 	struct {
 		struct span files_to_load; /* what is left of TALLY_METRICS */
 		struct definition_reader users;
@@ -47,6 +48,12 @@ struct tally_context {
 static inline struct tally_context *scope_context(const struct scope *scope)
 {
 	return (struct tally_context *)scope;
+}
+
+/* Whether the CPU is the one that runs this program, so that it and its kernel can be asked. */
+static inline bool context_is_live(const struct tally_context *context)
+{
+	return context->is_host && !host_is_copy(&context->host);
 }
 
 static inline void context_lock(struct tally_context *context)

@@ -32,24 +32,19 @@ static bool needs_time(const struct tally_events *events)
 	return false;
 }
 
-static int open_request(struct count_request *request, struct tally_counters **counters,
-			struct tally_error *err)
+static int warn_of_sysroot(struct count_request *request, struct arena *arena,
+			   struct tally_error *err)
 {
-	struct tally_error warning = TALLY_ERROR_INIT;
+	if (!host_is_copy(request->host) || request->kernel != &linux_kernel ||
+	    !needs_hardware(request))
+		return 0;
+	struct tally_error *warning = error_new(arena);
 
-	if (host_is_copy(request->host) && request->kernel == &linux_kernel &&
-	    needs_hardware(request)) {
-		error_set(
-			&warning, TALLY_ERR_UNAVAILABLE,
-			"the PMUs are taken from %s, so the counts are wrong unless that is this machine",
-			request->host->root);
-		error_hint(&warning, "unset TALLY_SYSROOT");
-		request->warning = &warning;
-	}
-	int status = count_open(request, counters, err);
-
-	request->warning = NULL;
-	return status;
+	error_set(warning, TALLY_ERR_UNAVAILABLE,
+		  "the PMUs are taken from %s, so the counts are wrong unless that is this machine",
+		  request->host->root);
+	error_hint(warning, "unset TALLY_SYSROOT");
+	return list_push(arena, &request->warnings, warning) ? 0 : fail_memory(err);
 }
 
 int counting_open(const struct kernel *kernel, const struct tally_events *events,
@@ -78,7 +73,9 @@ int counting_open(const struct kernel *kernel, const struct tally_events *events
 	request.core_kinds = counting_core_kinds(events->context);
 	status = members_arrange(events, &request, &arena, &plan, err);
 	if (!status)
-		status = open_request(&request, counters, err);
+		status = warn_of_sysroot(&request, &arena, err);
+	if (!status)
+		status = count_open(&request, counters, err);
 	tally_plan_free(plan);
 	arena_free(&arena);
 	return status;

@@ -2,6 +2,7 @@
 #include <time.h>
 
 #include "context/doctor.h"
+#include "host/measure.h"
 #include "host/sysfs.h"
 
 #define MAX_COPIES 32
@@ -152,6 +153,15 @@ static void try_pmu(struct doctor *doctor, const struct tally_event *instruction
 		check_user_reads(doctor, trial.reads_in_user_space);
 }
 
+static void check_driver(struct doctor *doctor)
+{
+	if (host_has_generic_driver(doctor->examiner.host))
+		doctor_note(
+			doctor, "driver", "use a newer kernel",
+			"this kernel is older than the CPU, so it offers fewer events, and may put "
+			"some on counters where they count wrongly");
+}
+
 void doctor_check_pmu(struct doctor *doctor)
 {
 	struct tally_error why = TALLY_ERROR_INIT;
@@ -167,6 +177,7 @@ void doctor_check_pmu(struct doctor *doctor)
 	} else {
 		doctor_note(doctor, "pmu", NULL, "the kernel drives the CPU's PMU");
 	}
+	check_driver(doctor);
 	if (!doctor->view.can_count_software || !doctor->context->is_host)
 		return;
 	if (tally_events_new(doctor->context, &events, &why) ||

@@ -106,7 +106,11 @@ static const char *find_obstacle(struct binder *inner, const struct encoding *en
 	if (!book)
 		return NULL;
 	demand_derive(&demand, book, encoding);
-	return demand.refusal;
+	if (!demand.refusal)
+		return NULL;
+	const char *sentence = arena_printf(&inner->arena, "it %s", demand.refusal);
+
+	return sentence ? sentence : demand.refusal;
 }
 
 static int find_glossary(struct binder *inner, enum tally_metric_origin origin,

@@ -1,11 +1,11 @@
 /* Which encodings are opened as one group, and in what order. */
 #include <stdlib.h>
 
-#include <tally/metric.h>
-#include <tally/plan.h>
-
-#include "context/context.h"
+#include "context/assume.h"
 #include "context/counting.h"
+#include "context/pieces.h"
+#include "context/plan.h"
+#include "plan/planner.h"
 
 /* Groups are started in this order and stopped in the reverse, so hardware sees least of tally. */
 enum rank {
@@ -20,18 +20,18 @@ struct candidate {
 	struct member member;
 	enum rank rank;
 	const char *pmu;
-	size_t apart; /* from 1 for a pinned or exclusive event and the rest of its {group} */
+	size_t apart; /* as in struct prospect */
 	size_t pass;
+	size_t splinter; /* from 1 for each part of a planned group that has to be broken up */
 	size_t position;
 };
 
 struct arranger {
 	const struct tally_events *events;
-	const struct count_request *request;
+	struct count_request *request;
 	struct arena *arena;
 	struct tally_error *err;
-	size_t *apart; /* for each event */
-	size_t apart_count;
+	const struct prospect *prospects;
 	struct tally_error *foreign; /* the refusal of another CPU's hardware events */
 	struct list candidates;
 };
@@ -58,10 +58,12 @@ static int add(struct arranger *arranger, size_t index, const struct tally_encod
 	const struct encoding *encoding = (const struct encoding *)view;
 	struct candidate *candidate = arena_new(arranger->arena, struct candidate, 1);
 	enum rank rank = rank_of(encoding);
-	size_t apart = index == NO_VALUE ? 0 : arranger->apart[index];
+	size_t apart = index == NO_VALUE ? 0 : arranger->prospects[index].apart;
 
 	if (!list_push(arranger->arena, &arranger->candidates, candidate))
 		return fail_memory(arranger->err);
+	if (index != NO_VALUE && arranger->prospects[index].lack)
+		refusal = arranger->prospects[index].lack;
 	if (arranger->foreign &&
 	    (rank == RANK_CORE || (rank == RANK_UNCORE && encoding->pmu->cpu[0])))
 		refusal = arranger->foreign;
@@ -89,31 +91,54 @@ static int add_unplanned(struct arranger *arranger)
 	return status;
 }
 
+/*
+ * A group that others keep from its counters would count nothing, while some of its events could
+ * run alone. Those of a {group} stay together, and so do a leader and those that need it.
+ */
+static void break_up(struct arranger *arranger, const struct seat *seat)
+{
+	struct candidate *last = arranger->candidates.items[arranger->candidates.count - 1];
+
+	arranger->request->is_crowded = true;
+	if (last->rank != RANK_CORE || last->apart)
+		return;
+	if (seat->way.flags & (WAY_LEADER | WAY_NEEDS_LEADER | WAY_PARTNER | WAY_NEEDS_PARTNER))
+		return;
+	last->splinter = last->member.bond ? last->member.bond
+					   : arranger->events->group_count + last->position;
+}
+
 /* `indexes` leads from the plan's list to ours, unless it is NULL. */
+static int add_member(struct arranger *arranger, const struct tally_member *member, size_t pass,
+		      const size_t *indexes, const struct tally_error *refusal)
+{
+	const struct count_request *request = arranger->request;
+	size_t index = member->index == TALLY_NO_INDEX ? NO_VALUE : member->index;
+
+	if (index != NO_VALUE && indexes)
+		index = indexes[index];
+	else if (index != NO_VALUE &&
+		 (index >= request->event_count || request->events[index] != member->event))
+		return fail(arranger->err, TALLY_ERR_USAGE,
+			    "the pass was planned for another list of events");
+	if (index != NO_VALUE && pass && arranger->prospects[index].apart)
+		return 0;
+	int status = add(arranger, index, member->encoding, pass, refusal);
+
+	if (!status && ((const struct seat *)member)->is_blocked)
+		break_up(arranger, (const struct seat *)member);
+	return status;
+}
+
 static int add_pass(struct arranger *arranger, const struct tally_pass *pass, size_t number,
 		    const size_t *indexes, const struct tally_error *refusal)
 {
-	const struct count_request *request = arranger->request;
 	int status = 0;
 
-	for (const struct tally_group *const *group = pass->groups; *group; group++) {
-		for (size_t i = 0; !status && i < (*group)->member_count; i++) {
-			const struct tally_member *member = (*group)->members[i];
-			size_t index = member->index;
-
-			if (index == TALLY_NO_INDEX) {
-				status = add(arranger, NO_VALUE, member->encoding, number, refusal);
-				continue;
-			}
-			index = indexes ? indexes[index] : index;
-			if (index >= request->event_count ||
-			    request->events[index] != member->event)
-				return fail(arranger->err, TALLY_ERR_USAGE,
-					    "the pass was planned for another list of events");
-			if (number == 0 || !arranger->apart[index])
-				status = add(arranger, index, member->encoding, number, refusal);
-		}
-	}
+	for (const struct tally_group *const *group = pass->groups; *group; group++)
+		for (size_t i = 0; !status && i < (*group)->member_count; i++)
+			status = add_member(arranger, (*group)->members[i], number, indexes,
+					    refusal);
 	return status;
 }
 
@@ -137,10 +162,9 @@ static int add_plan(struct arranger *arranger, const struct tally_plan *plan, co
 		}
 		if (!plan->pass_count)
 			return add_unplanned(arranger);
-		surplus = arena_new(arranger->arena, struct tally_error, 1);
+		surplus = error_new(arranger->arena);
 		if (!surplus)
 			return fail_memory(arranger->err);
-		surplus->size = sizeof(*surplus);
 		report_conflict(plan->conflict, surplus);
 	}
 	for (size_t i = 0; !status && i < plan->pass_count; i++)
@@ -149,90 +173,69 @@ static int add_plan(struct arranger *arranger, const struct tally_plan *plan, co
 }
 
 /*
- * An event in two groups would be added up twice, so each goes with the first metric that needs it.
- * `indexes` leads from the planner's list to ours. NULL if memory runs out.
+ * The open will try each event in any case, so the planner asks the kernel only where the others
+ * are to go on without one. A lone event needs no count of the counters.
  */
-static const size_t *const *bundle_metrics(struct arranger *arranger, const size_t *indexes)
-{
-	const struct tally_events *events = arranger->events;
-	size_t *unclaimed = arena_new(arranger->arena, size_t, events->events.count);
-	struct list bundles = { 0 };
-
-	if (!unclaimed)
-		return NULL;
-	for (size_t i = 0; i < events->events.count; i++)
-		unclaimed[indexes[i]] = tally_events_get(events, indexes[i])->group ? 0 : i + 1;
-	for (size_t i = 0; i < events->metrics.count; i++) {
-		const struct tally_metric *metric = events->metrics.items[i];
-		size_t *bundle = arena_new(arranger->arena, size_t, metric->event_count + 1);
-
-		if (!list_push(arranger->arena, &bundles, bundle))
-			return NULL;
-		for (size_t j = 0; j < metric->event_count; j++) {
-			if (unclaimed[metric->events[j]])
-				*bundle++ = unclaimed[metric->events[j]] - 1;
-			unclaimed[metric->events[j]] = 0;
-		}
-		*bundle = TALLY_NO_INDEX;
-	}
-	return list_items(&bundles);
-}
-
-/* Pinned events never leave their counters, which to the planner is being in every pass. */
-static int add_planned(struct arranger *arranger, const struct tally_plan **plan)
+static struct assumptions assumptions_for(const struct arranger *arranger)
 {
 	const struct count_request *request = arranger->request;
-	struct tally_plan_options options = { sizeof(options), .repeated = arranger->apart_count };
-	struct tally_events sorted = { .context = arranger->events->context,
-				       .group_count = arranger->events->group_count };
-	size_t *indexes = arena_new(arranger->arena, size_t, request->event_count);
-	size_t next[2] = { arranger->apart_count, 0 };
+	struct tally_context *context = arranger->events->context;
+	struct assumptions assumptions = request->event_count > 1
+						 ? context_gauged_assumptions(context)
+						 : context_assumptions(context);
 
-	if (!indexes)
-		return fail_memory(arranger->err);
-	for (size_t i = 0; i < request->event_count; i++)
-		indexes[next[arranger->apart[i] != 0]++] = i;
-	for (size_t i = 0; i < request->event_count; i++)
-		if (!list_push(arranger->arena, &sorted.events, request->events[indexes[i]]))
-			return fail_memory(arranger->err);
-	options.bundles = bundle_metrics(arranger, indexes);
-	if (!options.bundles)
-		return fail_memory(arranger->err);
-	int status = tally_plan_new(&sorted, &options, plan, arranger->err);
-
-	return status ? status : add_plan(arranger, *plan, indexes);
+	if (!(request->options.flags & TALLY_COUNT_KEEP_GOING))
+		assumptions.witness = (struct witness){ 0 };
+	return assumptions;
 }
 
-/* Returns 1 if any event needs a counter. */
-static int survey(struct arranger *arranger)
+static int add_planned(struct arranger *arranger, const struct tally_plan **plan)
+{
+	struct tally_context *context = arranger->events->context;
+	struct assumptions assumptions = assumptions_for(arranger);
+	uint64_t flags = arranger->request->options.flags;
+	struct pieces pieces;
+	int status;
+
+	if (!pieces_cut(&pieces, arranger->events, arranger->prospects, arranger->arena))
+		return fail_memory(arranger->err);
+	pieces.options.flags = flags & TALLY_COUNT_KEEP_GOING ? TALLY_PLAN_KEEP_GOING : 0;
+	/* Events that must stay together can only wait until others let their counters go. */
+	if (flags & TALLY_COUNT_TOGETHER)
+		status = plan_new(&context->builtin, &assumptions, NULL, list_items(&pieces.events),
+				  pieces.events.count, &pieces.options, plan, arranger->err);
+	else
+		status = context_plan_around_others(context, assumptions, &pieces.events,
+						    &pieces.options, plan, arranger->err);
+	if (status)
+		return status;
+	arranger->request->is_crowded = ((const struct plan *)*plan)->is_crowded;
+	return add_plan(arranger, *plan, pieces.indexes);
+}
+
+/* An event that the machine lacks ends the open, which tells of it better than a plan would. */
+static bool needs_plan(const struct arranger *arranger)
 {
 	const struct count_request *request = arranger->request;
 	bool needs_counter = false;
 
-	arranger->apart = arena_new(arranger->arena, size_t, request->event_count);
-	if (!arranger->apart)
-		return fail_memory(arranger->err);
 	for (size_t i = 0; i < request->event_count; i++) {
-		const struct tally_event *event = request->events[i];
-		const struct encoding *first = (const struct encoding *)event->encodings[0];
+		const struct tally_encoding *first = request->events[i]->encodings[0];
 
-		if (i && event->group && event->group == request->events[i - 1]->group)
-			arranger->apart[i] = arranger->apart[i - 1];
-		else if (first->view.pinned || first->view.exclusive)
-			arranger->apart[i] = i + 1;
-		arranger->apart_count += arranger->apart[i] != 0;
-		needs_counter |= rank_of(first) >= RANK_UNCORE;
+		if (arranger->prospects[i].lack &&
+		    !(request->options.flags & TALLY_COUNT_KEEP_GOING))
+			return false;
+		needs_counter |= rank_of((const struct encoding *)first) >= RANK_UNCORE;
 	}
-	return needs_counter;
+	return needs_counter && arranger->events->context->is_host;
 }
 
 static int refuse_foreign_cpu(struct arranger *arranger)
 {
-	struct tally_error *refusal = arena_new(arranger->arena, struct tally_error, 1);
+	struct tally_error *refusal = error_new(arranger->arena);
 
 	if (!refusal)
 		return fail_memory(arranger->err);
-	refusal->size = sizeof(*refusal);
 	error_set(refusal, TALLY_ERR_UNAVAILABLE,
 		  "it is encoded for %s, which is not this machine's CPU",
 		  cpu_name(arranger->events->context->cpu));
@@ -255,7 +258,9 @@ static int compare_groups(const struct candidate *a, const struct candidate *b)
 		order = strverscmp(a->pmu, b->pmu);
 	if (!order)
 		order = compare_sizes(a->apart, b->apart);
-	return order ? order : compare_sizes(a->pass, b->pass);
+	if (!order)
+		order = compare_sizes(a->pass, b->pass);
+	return order ? order : compare_sizes(a->splinter, b->splinter);
 }
 
 static int compare_candidates(const void *first, const void *second)
@@ -267,8 +272,9 @@ static int compare_candidates(const void *first, const void *second)
 	return order ? order : compare_sizes(a->position, b->position);
 }
 
-static int hand_over(struct arranger *arranger, struct count_request *request)
+static int hand_over(struct arranger *arranger)
 {
+	struct count_request *request = arranger->request;
 	struct candidate **candidates = (struct candidate **)arranger->candidates.items;
 	size_t count = arranger->candidates.count;
 	struct member *members = arena_new(arranger->arena, struct member, count);
@@ -289,9 +295,9 @@ static int hand_over(struct arranger *arranger, struct count_request *request)
 int members_arrange(const struct tally_events *events, struct count_request *request,
 		    struct arena *arena, const struct tally_plan **plan, struct tally_error *err)
 {
-	struct arranger arranger = { events, request, arena, err };
-	int needs_counter = survey(&arranger);
-	int status = needs_counter < 0 ? needs_counter : 0;
+	struct arranger arranger = { events, request, arena, err,
+				     prospects_find(events, arena, &request->warnings) };
+	int status = arranger.prospects ? 0 : fail_memory(err);
 
 	if (!status && !events->context->is_host)
 		status = refuse_foreign_cpu(&arranger);
@@ -299,9 +305,9 @@ int members_arrange(const struct tally_events *events, struct count_request *req
 		return status;
 	if (request->options.pass)
 		status = add_pass(&arranger, request->options.pass, 0, NULL, NULL);
-	else if (needs_counter && events->context->is_host)
+	else if (needs_plan(&arranger))
 		status = add_planned(&arranger, plan);
 	else
 		status = add_unplanned(&arranger);
-	return status ? status : hand_over(&arranger, request);
+	return status ? status : hand_over(&arranger);
 }

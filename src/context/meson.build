@@ -21,8 +21,11 @@ library_sources += files(
   'metric_view.c',
   'metrics.c',
   'packs.c',
+  'pieces.c',
   'plan.c',
   'pmus.c',
+  'prospects.c',
   'registers.c',
   'unknown.c',
+  'witness.c',
 )

@@ -31,7 +31,8 @@ struct count_request {
 	const struct member *members;	 /* in the order of opening; a group has one PMU */
 	size_t member_count;
 	size_t core_kinds;
-	const struct tally_error *warning; /* to pass on, or NULL */
+	bool is_crowded;      /* other programs were seen to hold counters that it could use */
+	struct list warnings; /* struct tally_error, to pass on */
 };
 
 int count_check_options(const struct tally_counters_options *options, struct tally_error *err);

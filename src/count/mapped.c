@@ -4,12 +4,6 @@
 #define ARM_LONG_COUNTER 1U
 #define ARM_USER_ACCESS 2U
 
-/* For Intel's top-down events the page points at a register of packed shares, not at a count. */
-static bool is_topdown_share(const struct encoding *encoding)
-{
-	return !encoding->generic && (encoding->view.config[0] & 0x80ff) == 0x8000;
-}
-
 /*
  * The instruction reads the current CPU's counter, so only a thread that counts itself alone can
  * use it. On a hybrid, the other kind of core's group would need the kernel anyway.
@@ -39,6 +33,7 @@ void mapped_attach(const struct kernel *kernel, struct group *group)
 	for (size_t i = 0; i < group->count; i++) {
 		struct counter *counter = &group->counters[i];
 
+		/* A top-down event's page points at a register of packed shares, not at a count. */
 		if (!is_topdown_share(counter->encoding))
 			counter->page = kernel->map(counter->fd);
 		/* This first touch also keeps the page's fault out of the counts. */

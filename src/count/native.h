@@ -98,6 +98,16 @@ ALWAYS_INLINE long native_syscall(long number, long a, long b, long c)
 
 #endif
 
+/*
+ * Arm's drivers leave a disabled leader out when they check that a group fits, and so accept one
+ * that can never run.
+ */
+#if defined(__aarch64__) || defined(__arm__)
+#define DRIVER_SKIPS_DISABLED_LEADER 1
+#else
+#define DRIVER_SKIPS_DISABLED_LEADER 0
+#endif
+
 /* Differs between any two live threads, and is never 0. */
 ALWAYS_INLINE uintptr_t native_thread(void)
 {

@@ -53,6 +53,21 @@ static int warn_of_idle_modifiers(struct opener *opener, const struct member *me
 	return set_warn(opener->counters, &why, opener->err);
 }
 
+/* A thread's value tells of this itself, and only if the thread has been on the other kind. */
+static int warn_of_missing_kind(struct opener *opener, const struct member *member,
+				const struct batch *batch, const struct places *places)
+{
+	struct tally_error why = TALLY_ERROR_INIT;
+
+	if (!sum_of(opener, member)->lacks_a_kind || !batch->places.count ||
+	    batch->places.count == places->target.count)
+		return 0;
+	error_set(&why, TALLY_ERR_UNAVAILABLE,
+		  "%.*s counts only on the CPUs of %s, since the other kind of core lacks it",
+		  SPAN_ARGS(span_of(name_of(opener, member))), member->encoding->view.pmu);
+	return set_warn(opener->counters, &why, opener->err);
+}
+
 /* Refuses what is known not to work before the kernel is asked. */
 static int screen(struct opener *opener, const struct member *member)
 {
@@ -69,10 +84,12 @@ static int screen(struct opener *opener, const struct member *member)
 		else
 			error_set(&why, TALLY_ERR_UNAVAILABLE, "the running kernel has no PMU %s",
 				  view->pmu);
-		error_hint(&why, view->obstacle
-					 ? "choose another event, or use a newer kernel"
-					 : "load its driver if there is one; virtual machines have "
-					   "no uncore PMUs");
+		error_hint(
+			&why,
+			view->obstacle
+				? "choose another event; a newer kernel may have it, unless this is a virtual machine that withholds it"
+				: "load its driver if there is one; virtual machines have "
+				  "no uncore PMUs");
 		if (member->encoding->pmu->kind == TALLY_PMU_CORE)
 			examine_core_pmu(&opener->examiner, &why);
 	} else if (view->exclude_kernel && happens_only_in_kernel(member->encoding) &&
@@ -105,6 +122,8 @@ static int find_batches(struct opener *opener, struct places *places, struct lis
 		opener->descriptors_needed += batch->places.count;
 		if (!status)
 			status = screen(opener, member);
+		if (!status)
+			status = warn_of_missing_kind(opener, member, batch, places);
 	}
 	return status;
 }

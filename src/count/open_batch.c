@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "count/opener.h"
+#include "count/trial.h"
 
 static void drop_from(struct opener *opener, size_t first)
 {
@@ -47,14 +48,44 @@ static bool adopt_helpers(struct tally_counters *counters, struct group *group)
 	return true;
 }
 
+/*
+ * That a CPU has gone offline shows only in its groups falling apart, so a lone event gets a
+ * companion. Linux moves an uncore PMU's events to another CPU.
+ */
+static int add_sentinel(struct opener *opener)
+{
+	static const struct encoding nothing;
+	static const struct member sentinel = { &nothing, NO_VALUE };
+	const struct place *place = opener->place;
+	union attr attr = trial_dummy();
+
+	if (opener->count != 1 || place_is_thread(place) ||
+	    opener->members[0]->encoding->pmu->kind == TALLY_PMU_UNCORE)
+		return 0;
+	attr.fields.disabled = 0;
+	attr.fields.read_format = READ_FORMAT;
+	int fd = opener->request->kernel->open(&attr, place->pid, place->cpu, opener->fds[0],
+					       place_flags(place));
+
+	if (fd == -EMFILE || fd == -ENFILE)
+		return refusal_of_descriptors(2 * opener->descriptors_needed, -fd, opener->err);
+	/* A PMU that takes no software event into its groups has to go unwatched. */
+	if (fd < 0)
+		return 0;
+	opener->fds[opener->count] = fd;
+	opener->members[opener->count++] = &sentinel;
+	return 0;
+}
+
 /* Hands the group that was being built to the set. */
 static int finish_group(struct opener *opener)
 {
 	struct arena *arena = &opener->counters->arena;
+	int status = add_sentinel(opener);
 	size_t count = opener->count;
 
-	if (!count)
-		return 0;
+	if (status || !count)
+		return status;
 	struct group *group = arena_new(arena, struct group, 1);
 	struct counter *counters = arena_new(arena, struct counter, count);
 	struct reading *reading = arena_array(arena, 1, reading_size(count));
@@ -80,8 +111,7 @@ static int finish_group(struct opener *opener)
 	opener->count = 0;
 	if (!adopt_helpers(opener->counters, group))
 		return fail_memory(opener->err);
-	int status = opener->is_enabled ? settle(opener, group) : 0;
-
+	status = opener->is_enabled ? settle(opener, group) : 0;
 	if (!status && mapped_is_possible(opener->request, counters[0].encoding))
 		mapped_attach(opener->request->kernel, group);
 	return status;
@@ -98,7 +128,10 @@ static int handle_refusal(struct opener *opener, const struct member *member, in
 		opener->place->has_ended = true;
 		return 0;
 	}
-	refusal_explain(&opener->examiner, member->encoding, opener->place, number, &why);
+	refusal_explain(&opener->examiner,
+			&(struct attempt){ member->encoding, opener->place,
+					   &opener->request->options, number },
+			&why);
 	return opener_give_up(opener, member, &why);
 }
 

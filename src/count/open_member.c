@@ -1,6 +1,7 @@
 /* Asking the kernel for one counter. */
 #include <errno.h>
 
+#include "count/native.h"
 #include "count/opener.h"
 
 bool waits_for_exec(const struct opener *opener)
@@ -9,13 +10,15 @@ bool waits_for_exec(const struct opener *opener)
 }
 
 /*
- * Arm's driver leaves a disabled leader out when it checks that a group fits, and so accepts one
- * that can never run. Such a leader is therefore enabled until its group is complete.
+ * A driver that skips a disabled leader gets one that is enabled until its group is complete. No
+ * other may: Intel's starts slots in another way once it leads top-down events, and loses them if
+ * it has run before that.
  */
 bool must_lead_enabled(const struct opener *opener, const struct member *member)
 {
-	return member->encoding->pmu->kind == TALLY_PMU_CORE && opener->batch->count > 1 &&
-	       !waits_for_exec(opener) && !opener->request->options.on_overflow;
+	return DRIVER_SKIPS_DISABLED_LEADER && member->encoding->pmu->kind == TALLY_PMU_CORE &&
+	       opener->batch->count > 1 && !waits_for_exec(opener) &&
+	       !opener->request->options.on_overflow;
 }
 
 static void fill_attr(const struct opener *opener, const struct member *member, bool leads,
@@ -49,7 +52,7 @@ static void fill_attr(const struct opener *opener, const struct member *member, 
 static int open_as_is(const struct opener *opener, const struct member *member, int leader)
 {
 	const struct place *place = opener->place;
-	unsigned long flags = place->is_cgroup ? PERF_FLAG_PID_CGROUP : 0;
+	unsigned long flags = place_flags(place);
 	union attr attr;
 
 	fill_attr(opener, member, leader < 0, &attr);

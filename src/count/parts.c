@@ -145,7 +145,9 @@ static bool connect_group(struct tally_counters *counters, struct group *group)
 			return false;
 		if (sum->counters.count > 1)
 			counters->is_direct = false;
+		group->has_shares |= i && is_topdown_share(counter->encoding);
 	}
+	counters->has_shares |= group->has_shares;
 	if (group_kind(group) != TALLY_PMU_KERNEL)
 		mark_turns(group);
 	if (group_kind(group) != TALLY_PMU_CORE || counters->core_kinds == 1 || place->cpu >= 0)
@@ -160,7 +162,8 @@ int sums_connect(struct tally_counters *counters, const struct count_request *re
 {
 	bool is_split = request->options.split != TALLY_SPLIT_NONE;
 
-	counters->is_direct = !is_split;
+	/* The times of a cgroup need checking at each read. */
+	counters->is_direct = !is_split && !request->options.cgroup;
 	for (struct group *group = counters->first; group; group = group->next)
 		if (!connect_group(counters, group))
 			return fail_memory(err);

@@ -23,14 +23,7 @@ static bool add_place(struct arena *arena, struct list *list, struct place wante
 
 static bool list_has_cpu(const char *text, int cpu)
 {
-	struct span list = span_of(text);
-	uint64_t first;
-	uint64_t last;
-
-	while (number_next_range(&list, &first, &last) > 0)
-		if (first <= (uint64_t)cpu && (uint64_t)cpu <= last)
-			return true;
-	return false;
+	return number_list_has(span_of(text), (uint64_t)cpu);
 }
 
 static int find_online(struct places *places, struct tally_error *err)

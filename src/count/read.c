@@ -56,6 +56,31 @@ ALWAYS_INLINE bool is_reading(const struct group *group, long size)
 	return size == (long)reading_size(group->count) && group->now->count == group->count;
 }
 
+/*
+ * Linux breaks up the groups of a CPU that goes offline, so each member has to be read on its own.
+ * The times are taken from the last, which unlike the leader is never enabled again.
+ */
+COLD long read_remains(const struct kernel *kernel, struct group *group)
+{
+	uint64_t words[sizeof(struct reading) / sizeof(uint64_t) + 1];
+
+	group->is_offline = true;
+	group->is_exact = false;
+	for (size_t i = 1; i < group->count; i++) {
+		long size = kernel->read(group->counters[i].fd, words, sizeof(words));
+
+		/* A top-down event cannot live without its leader, and reads as nothing. */
+		group->is_lost |= size == 0;
+		if (size == 0)
+			continue;
+		if (size != (long)sizeof(words) || words[0] != 1)
+			return size < 0 ? size : -EBADF;
+		memcpy(group->now, words, sizeof(struct reading));
+		group->now->values[i] = words[COUNT_OF(words) - 1];
+	}
+	return 0;
+}
+
 COLD long recover_read(const struct kernel *kernel, struct group *group, long size)
 {
 	for (int i = 0; size == -ECHILD && i < MAX_READ_ATTEMPTS; i++) {
@@ -68,6 +93,9 @@ COLD long recover_read(const struct kernel *kernel, struct group *group, long si
 	}
 	if (size <= 0)
 		return size;
+	if (size == (long)reading_size(1) && group->now->count == 1 && group->count > 1 &&
+	    !place_is_thread(group->place))
+		return read_remains(kernel, group);
 	/* What is no reading comes from a file that has taken the number of a closed descriptor. */
 	return is_reading(group, size) ? 0 : -EBADF;
 }
@@ -245,6 +273,12 @@ ALWAYS_INLINE void keep_time(struct tally_counters *counters)
 		stopwatch_lap(counters);
 }
 
+ALWAYS_INLINE void clear_shares(struct tally_counters *counters)
+{
+	if (unlikely(counters->has_shares) && counters->is_running)
+		shares_clear(counters);
+}
+
 COLD int undo_start(struct tally_counters *counters, const struct group *failed, long status,
 		    struct tally_error *err)
 {
@@ -282,6 +316,7 @@ int tally_counters_stop(struct tally_counters *counters, struct tally_error *err
 
 	if (unlikely(!is_usable(counters)))
 		return fail_unusable(counters, err);
+	clear_shares(counters);
 	for (const struct group *group = counters->last; group; group = group->previous) {
 		long status = call_control(counters->kernel, group, PERF_EVENT_IOC_DISABLE);
 
@@ -306,6 +341,8 @@ void group_rebase(struct group *group)
 	group->base_enabled = group->now->enabled;
 	group->base_running = group->now->running;
 	group->is_lost = false;
+	if (group->has_shares)
+		group->kept_slots = group->now->values[0] - group->slots_at_clearing;
 	for (size_t i = 0; i < group->count; i++)
 		if (!group->counters[i].encoding->view.snapshot)
 			group->counters[i].base = group->now->values[i];
@@ -315,6 +352,7 @@ int tally_counters_reset(struct tally_counters *counters, struct tally_error *er
 {
 	if (unlikely(!is_usable(counters)))
 		return fail_unusable(counters, err);
+	clear_shares(counters);
 	int status = counters->is_fresh ? 0 : read_through_kernel(counters, err);
 
 	if (status)
@@ -334,6 +372,9 @@ int tally_counters_reset(struct tally_counters *counters, struct tally_error *er
 int tally_counters_accumulate(struct tally_counters *counters, uint64_t *totals,
 			      struct tally_error *err)
 {
+	if (unlikely(!is_usable(counters)))
+		return fail_unusable(counters, err);
+	clear_shares(counters);
 	int status = read_through_kernel(counters, err);
 
 	if (status)

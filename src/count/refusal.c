@@ -4,6 +4,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "count/trial.h"
+
 #define SW_CGROUP_SWITCHES 11
 
 /* Sets a cause and its cure, and is true. */
@@ -130,20 +132,20 @@ const char *ignored_modifiers(const struct encoding *encoding)
 	return NULL;
 }
 
-/* Asks for the least that there is, so that a refusal can only be about the task. */
-static bool may_trace(const struct examiner *examiner, pid_t task)
+/* Asks for the least that there is, so that a refusal can only be about the place. */
+static int try_place(const struct examiner *examiner, const struct place *place)
 {
-	union attr attr = { .fields = { .type = PERF_TYPE_SOFTWARE,
-					.size = sizeof(attr.fields),
-					.config = PERF_COUNT_SW_DUMMY,
-					.disabled = 1,
-					.exclude_kernel = 1,
-					.exclude_hv = 1 } };
-	int fd = examiner->kernel->open(&attr, task, -1, -1, 0);
+	union attr attr = trial_dummy();
 
-	if (fd >= 0)
-		examiner->kernel->close(fd);
-	return fd != -EACCES;
+	return trial_open(examiner->kernel, &attr, place->pid, place->cpu, place_flags(place));
+}
+
+/* As with Intel's `any`, which also counts the core's other thread. */
+static bool sees_other_tasks(const struct examiner *examiner, const struct encoding *encoding)
+{
+	return encoding->pmu->kind == TALLY_PMU_CORE &&
+	       is_allowed(&examiner->machine, ACCESS_USER) &&
+	       trial_event(examiner->kernel, &encoding->view) == EACCES;
 }
 
 static bool can_be_narrowed(const struct encoding *encoding)
@@ -162,9 +164,14 @@ static bool examine_permission(const struct examiner *examiner, const struct enc
 	if (examine_system_call(examiner, why))
 		return true;
 	if (place->cpu < 0 && place->pid > 0 && place->pid != getpid() &&
-	    is_allowed(&examiner->machine, ACCESS_USER) && !may_trace(examiner, place->pid))
+	    is_allowed(&examiner->machine, ACCESS_USER) && try_place(examiner, place) == EACCES)
 		return found(why, "run as its owner, or with CAP_PERFMON",
 			     "this user may not trace task %d", place->pid);
+	if (place->cpu < 0 && sees_other_tasks(examiner, encoding) &&
+	    examine_paranoid(examiner, ACCESS_CPUS, why)) {
+		error_append(why, ", and this event counts more than the user's own threads");
+		return true;
+	}
 	if (examine_paranoid(examiner, place->cpu >= 0 ? ACCESS_CPUS : access, why)) {
 		struct tally_error cure = *why;
 
@@ -174,8 +181,8 @@ static bool examine_permission(const struct examiner *examiner, const struct enc
 		return true;
 	}
 	return found(why,
-		     "some terms, such as any, need CAP_PERFMON; else see the audit log for a "
-		     "security module's refusal",
+		     "give the program CAP_PERFMON, or see the audit log for a security module's "
+		     "refusal",
 		     "the kernel denies this user the event");
 }
 
@@ -185,9 +192,36 @@ static bool excludes_something(const struct tally_encoding *view)
 	       view->exclude_idle || view->exclude_host || view->exclude_guest;
 }
 
-static bool examine_terms(const struct encoding *encoding, int number, struct tally_error *why)
+/* A process without its children is threads that inherit, and no more. */
+static bool examine_inheritance(const struct examiner *examiner, const struct attempt *attempt,
+				struct tally_error *why)
 {
+	union attr attr = trial_dummy();
+
+	attr.fields.inherit = attr.fields.inherit_thread = 1;
+	return attempt->options->target == TALLY_TARGET_PROCESS &&
+	       !(attempt->options->flags & TALLY_COUNT_CHILDREN) &&
+	       trial_open(examiner->kernel, &attr, 0, -1, 0) == EINVAL &&
+	       found(why,
+		     "count its children too (`tally stat` does without -i), or name its threads",
+		     "counting a process without its children needs Linux 5.13");
+}
+
+static bool examine_cgroup(const struct examiner *examiner, const struct place *place,
+			   struct tally_error *why)
+{
+	return place->is_cgroup && try_place(examiner, place) == ENOENT &&
+	       found(why,
+		     "a cgroup2 tree hands that controller down once any other is on: run `echo +pids | "
+		     "sudo tee /sys/fs/cgroup/cgroup.subtree_control`",
+		     "the cgroup is gone, or lacks the perf_event controller");
+}
+
+static bool examine_terms(const struct attempt *attempt, struct tally_error *why)
+{
+	const struct encoding *encoding = attempt->encoding;
 	const struct tally_encoding *view = &encoding->view;
+	bool is_sampled = attempt->options->on_overflow && (view->period || view->frequency);
 
 	if (view->type == PERF_TYPE_BREAKPOINT)
 		return found(
@@ -195,37 +229,39 @@ static bool examine_terms(const struct encoding *encoding, int number, struct ta
 			"use a length of 1, 2, 4 or 8 and an address that is a multiple of it; x86 "
 			"cannot watch reads alone",
 			"the CPU cannot set this breakpoint");
+	if (view->precise_ip && !is_sampled)
+		return found(
+			why, "leave out the modifier p",
+			"the modifier p is for sampling, and Linux refuses it in plain counting");
 	if (view->precise_ip)
-		return found(why, "leave out the modifier p, which counting does not need",
-			     "the PMU %s lacks this precision", view->pmu);
+		return found(why, "leave out the modifier p", "the PMU %s lacks this precision",
+			     view->pmu);
 	if (excludes_something(view) &&
-	    (encoding->pmu->kind != TALLY_PMU_CORE || number == EOPNOTSUPP))
+	    (encoding->pmu->kind != TALLY_PMU_CORE || attempt->number == EOPNOTSUPP))
 		return found(why, "leave out the modifiers",
 			     "the PMU %s cannot count only some levels", view->pmu);
-	if (view->period || view->frequency)
+	if (is_sampled)
 		return found(why, "leave out the period, or choose another event",
 			     "the PMU %s cannot signal overflows of this event", view->pmu);
 	return false;
 }
 
-static bool examine_errno(const struct examiner *examiner, const struct encoding *encoding,
-			  const struct place *place, int number, struct tally_error *why)
+static bool examine_errno(const struct examiner *examiner, const struct attempt *attempt,
+			  struct tally_error *why)
 {
+	const struct encoding *encoding = attempt->encoding;
+	const struct place *place = attempt->place;
 	const char *pmu = encoding->view.pmu;
 
-	switch (number) {
+	switch (attempt->number) {
 	case EACCES:
 	case EPERM:
 		return examine_permission(examiner, encoding, place, why);
 	case ENOSYS:
 		return examine_system_call(examiner, why);
 	case ENOENT:
-		if (place->is_cgroup && encoding->pmu->kind != TALLY_PMU_CORE)
-			return found(
-				why,
-				"choose a cgroup of the tree that has that controller; a new cgroup2 tree hands it "
-				"down once any controller is in its root's cgroup.subtree_control",
-				"the cgroup is gone, or lacks the perf_event controller");
+		if (examine_cgroup(examiner, place, why))
+			return true;
 		return found(why, "`tally list` shows the events that this CPU has",
 			     encoding->generic ? "Linux maps it to no event of the PMU %s"
 					       : "the kernel's PMU %s does not have it",
@@ -254,21 +290,25 @@ static bool examine_errno(const struct examiner *examiner, const struct encoding
 		return found(why, "leave out config3",
 			     "this kernel is too old for one of its terms");
 	case EINVAL:
+		return examine_inheritance(examiner, attempt, why) || examine_terms(attempt, why);
 	case EOPNOTSUPP:
-		return examine_terms(encoding, number, why);
+		return examine_terms(attempt, why);
 	default:
 		return false;
 	}
 }
 
-int refusal_explain(struct examiner *examiner, const struct encoding *encoding,
-		    const struct place *place, int number, struct tally_error *why)
+int refusal_explain(struct examiner *examiner, const struct attempt *attempt,
+		    struct tally_error *why)
 {
+	const struct encoding *encoding = attempt->encoding;
+	int number = attempt->number;
+
 	if (number == ENOMEM || examiner_prepare(examiner, why))
 		return fail_memory(why);
 	/* This comes first because the kernel checks privileges first, and they would not help. */
 	if ((encoding->pmu->kind == TALLY_PMU_CORE && examine_core_pmu(examiner, why)) ||
-	    examine_errno(examiner, encoding, place, number, why)) {
+	    examine_errno(examiner, attempt, why)) {
 		why->system_error = number;
 		return TALLY_ERR_UNAVAILABLE;
 	}

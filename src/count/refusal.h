@@ -28,9 +28,17 @@ bool examine_system_call(const struct examiner *examiner, struct tally_error *wh
 bool examine_core_pmu(const struct examiner *examiner, struct tally_error *why);
 bool examine_paranoid(const struct examiner *examiner, enum access access, struct tally_error *why);
 
-/* Sets `why` for an open that failed with the errno `number`, and returns its code. */
-int refusal_explain(struct examiner *examiner, const struct encoding *encoding,
-		    const struct place *place, int number, struct tally_error *why);
+/* An open that has failed. */
+struct attempt {
+	const struct encoding *encoding;
+	const struct place *place;
+	const struct tally_counters_options *options;
+	int number; /* the errno */
+};
+
+/* Sets `why`, and returns its code. */
+int refusal_explain(struct examiner *examiner, const struct attempt *attempt,
+		    struct tally_error *why);
 
 int refusal_of_descriptors(size_t needed, int number, struct tally_error *why);
 

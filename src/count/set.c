@@ -58,6 +58,15 @@ static int mark_opener(struct tally_counters *counters, struct tally_error *err)
 	return TALLY_ERR_SYSTEM;
 }
 
+/* A name with no PMU before it is meant for the whole CPU. */
+static bool lacks_a_kind(const struct tally_event *event, size_t core_kinds)
+{
+	const struct encoding *first = (const struct encoding *)event->encodings[0];
+
+	return first->pmu->kind == TALLY_PMU_CORE && !first->pmu_given &&
+	       event->encoding_count < core_kinds;
+}
+
 static struct tally_counters *new_set(const struct count_request *request)
 {
 	struct arena arena = { 0 };
@@ -72,6 +81,7 @@ static struct tally_counters *new_set(const struct count_request *request)
 	*counters = (struct tally_counters){
 		.kernel = request->kernel,
 		.is_fresh = !(request->options.flags & TALLY_COUNT_ON_EXEC),
+		.is_crowded = request->is_crowded,
 		.core_kinds = request->core_kinds,
 		.sums = sums,
 		.count = request->event_count,
@@ -91,6 +101,7 @@ static struct tally_counters *new_set(const struct count_request *request)
 			.scale = event->encodings[0]->scale,
 			.parts = list_items(&sums[i].parts),
 		};
+		sums[i].lacks_a_kind = lacks_a_kind(event, request->core_kinds);
 	}
 	return counters;
 }
@@ -132,8 +143,8 @@ static int fill_set(struct tally_counters *counters, const struct count_request 
 	struct places places = { request, &counters->arena, .cgroup = -1 };
 	int status = mark_opener(counters, err);
 
-	if (!status && request->warning)
-		status = set_warn(counters, request->warning, err);
+	for (size_t i = 0; !status && i < request->warnings.count; i++)
+		status = set_warn(counters, request->warnings.items[i], err);
 	if (!status)
 		status = places_find(&places, err);
 	if (!status)
@@ -150,7 +161,8 @@ static int fill_set(struct tally_counters *counters, const struct count_request 
 	if (status)
 		return status;
 	counters->read = read_choose(counters);
-	if (request->is_timed) {
+	/* The times of whole CPUs are checked against the clock. */
+	if (request->is_timed || request->options.target == TALLY_TARGET_CPUS) {
 		counters->stopwatch.read = counters->read;
 		counters->read = stopwatch_read;
 	}

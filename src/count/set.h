@@ -42,6 +42,8 @@ struct group {
 	bool is_lost; /* pinned, and pushed off the counters */
 	bool waits_for_exec;
 	bool takes_turns; /* with another group of this set */
+	bool is_offline;  /* its CPU has gone offline, which ends it for good */
+	bool has_shares;  /* top-down events, with slots as the leader */
 	size_t count;
 	struct counter *counters;
 	const struct counter *mapped_end; /* past the last of them, where a read of pages starts */
@@ -50,6 +52,11 @@ struct group {
 	/* Since the reset: how long it could have counted, and whether it did all that time. */
 	uint64_t window;
 	bool missed_nothing;
+	bool has_false_times;
+	bool is_negligible; /* it never ran, since its thread was hardly ever on its kind of core */
+	/* With shares: the slots when their register was last known to be cleared, */
+	uint64_t slots_at_clearing;
+	uint64_t kept_slots; /* and how many from before the reset it may hold. */
 	struct place *place;
 	struct group *next, *previous;
 };
@@ -59,8 +66,9 @@ struct sum {
 	struct tally_value view; /* first, so that the two pointers convert */
 	struct list counters;
 	struct list parts;
-	bool is_narrowed; /* as it is opened; a clock's value covers the kernel all the same */
-	bool is_open;	  /* at one place at least */
+	bool is_narrowed;  /* as it is opened; a clock's value covers the kernel all the same */
+	bool is_open;	   /* at one place at least */
+	bool lacks_a_kind; /* of core, though its name is for all of them */
 	const struct sum *whole; /* of a part */
 	long key;		 /* of a part: its CPU, socket, thread or PMU type */
 };
@@ -83,8 +91,10 @@ struct tally_counters {
 	struct group *first, *last;
 	bool is_direct; /* each value is one counter's, as it stands */
 	bool is_running, was_started;
-	bool has_doubt; /* since it was first started, a value has been less than exact */
-	bool is_fresh;	/* stopped, and read since */
+	bool has_doubt;	 /* since it was first started, a value has been less than exact */
+	bool is_fresh;	 /* stopped, and read since */
+	bool is_crowded; /* as in the request */
+	bool has_shares; /* some group has */
 	size_t core_kinds;
 
 	struct sum *sums;
@@ -109,6 +119,12 @@ static inline bool place_is_thread(const struct place *place)
 	return place->pid >= 0 && !place->is_cgroup;
 }
 
+/* For perf_event_open. */
+static inline unsigned long place_flags(const struct place *place)
+{
+	return place->is_cgroup ? PERF_FLAG_PID_CGROUP : 0;
+}
+
 static inline size_t reading_size(size_t count)
 {
 	return sizeof(struct reading) + count * sizeof(uint64_t);
@@ -124,6 +140,11 @@ read_function *read_choose(const struct tally_counters *counters);
 long group_fetch(const struct tally_counters *counters, struct group *group); /* 0 or -errno */
 void group_rebase(struct group *group);
 
+/* shares.c */
+bool is_topdown_share(const struct encoding *encoding);
+void shares_clear(struct tally_counters *counters);
+bool shares_are_blurred(const struct group *group);
+
 /* mapped.c */
 bool mapped_is_possible(const struct count_request *request, const struct encoding *encoding);
 void mapped_ask_for_access(const struct encoding *encoding, union attr *attr);
@@ -138,7 +159,8 @@ int sums_connect(struct tally_counters *counters, const struct count_request *re
 void values_update(struct tally_counters *counters);
 void values_update_group(struct tally_counters *counters, struct group *group);
 
-/* stopwatch.c: the first brings the time up to date; the second reads, and then does that. */
+/* stopwatch.c: the second brings the time up to date; the third reads, and then does that. */
+uint64_t stopwatch_elapsed(const struct tally_counters *counters);
 void stopwatch_lap(struct tally_counters *counters);
 read_function stopwatch_read;
 

@@ -6,13 +6,25 @@
 
 #include "count/set.h"
 
-void stopwatch_lap(struct tally_counters *counters)
+static int64_t clock_now(void)
 {
-	struct stopwatch *watch = &counters->stopwatch;
 	struct timespec time;
 
 	clock_gettime(CLOCK_MONOTONIC, &time);
-	int64_t now = (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+	return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+uint64_t stopwatch_elapsed(const struct tally_counters *counters)
+{
+	const struct stopwatch *watch = &counters->stopwatch;
+
+	return (uint64_t)(watch->total + (counters->is_running ? clock_now() - watch->last : 0));
+}
+
+void stopwatch_lap(struct tally_counters *counters)
+{
+	struct stopwatch *watch = &counters->stopwatch;
+	int64_t now = clock_now();
 
 	if (counters->is_running)
 		watch->total += now - watch->last;

@@ -1,121 +1,64 @@
-/* From readings to values: scaling, adding up, and judging how far the result can be trusted. */
-#include "count/set.h"
+/* From readings to values: scaling, adding up, and saying how far the result can be trusted. */
+#include "count/times.h"
 
-#define MAX_CORE_KINDS 8
-
-/* The groups of one thread are read one after another, so their times differ by up to this. */
-#define MAX_SKEW_NS 100000
-#define MAX_SKEW_SHARE 1000 /* as a divisor */
-
-static uint64_t time_enabled(const struct group *group)
-{
-	return group->now->enabled - group->base_enabled;
-}
-
-static uint64_t time_running(const struct group *group)
-{
-	return group->is_lost ? 0 : group->now->running - group->base_running;
-}
-
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-	return a < b ? a : b;
-}
-
-static uint64_t scaled(uint64_t value, uint64_t numerator, uint64_t denominator)
-{
-	if (numerator == denominator || !denominator)
-		return value;
-	long double result =
-		(long double)value * (long double)numerator / (long double)denominator + 0.5L;
-
-	return result >= (long double)UINT64_MAX ? UINT64_MAX : (uint64_t)result;
-}
-
-static bool has_begun(const struct tally_counters *counters, const struct group *group)
-{
-	return group->waits_for_exec ? group->now->enabled > 0 : counters->was_started;
-}
-
-static void judge_group(const struct tally_counters *counters, struct group *group)
-{
-	/* A thread that is counted on one CPU misses nothing while it is on another. */
-	bool is_confined = place_is_thread(group->place) && group->place->cpu >= 0;
-
-	group->window = is_confined ? time_running(group) : time_enabled(group);
-	group->missed_nothing = has_begun(counters, group) && !group->is_lost &&
-				time_running(group) >= group->window;
-}
-
-/* What a thread's groups say about its time on one kind of core. */
-struct stay {
-	const struct pmu *pmu;
-	uint64_t at_least; /* the longest that one group ran */
-	uint64_t likely;   /* all groups together, as they take turns */
+/* What keeps one counter's part of a value from being exact. Of several, the last is told. */
+enum flaw {
+	FLAW_NONE,
+	FLAW_BLURRED,
+	FLAW_MISSED_TIME,
+	FLAW_ONE_KIND,
+	FLAW_FALSE_TIMES,
+	FLAW_OFFLINE,
 };
 
-static struct stay *stay_of(struct stay *stays, const struct group *group)
+static enum flaw flaw_of(const struct sum *sum, const struct counter *counter)
 {
-	const struct pmu *pmu = group->counters[0].encoding->pmu;
-	size_t i = 0;
+	const struct group *group = counter->group;
 
-	while (i + 1 < MAX_CORE_KINDS && stays[i].pmu && stays[i].pmu != pmu)
-		i++;
-	stays[i].pmu = pmu;
-	return &stays[i];
+	if (group->is_offline)
+		return FLAW_OFFLINE;
+	if (!group->missed_nothing && group->has_false_times)
+		return FLAW_FALSE_TIMES;
+	if (!group->missed_nothing && !time_running(group))
+		return FLAW_MISSED_TIME;
+	if (sum->lacks_a_kind && thread_was_elsewhere(group))
+		return FLAW_ONE_KIND;
+	if (!group->missed_nothing)
+		return FLAW_MISSED_TIME;
+	return group->kept_slots && is_topdown_share(counter->encoding) && shares_are_blurred(group)
+		       ? FLAW_BLURRED
+		       : FLAW_NONE;
 }
 
-/*
- * On a hybrid, a group also stands still while its thread is on another kind of core. That time
- * must not be made up for, so a group's window is only the thread's stay on its own kind.
- */
-static void judge_roaming(const struct tally_counters *counters, const struct list *groups)
+static void explain_one_kind(struct tally_value *value)
 {
-	struct stay stays[MAX_CORE_KINDS] = { { 0 } };
-	struct stay all = { 0 };
-	uint64_t enabled = UINT64_MAX;
-	size_t kinds = 0;
-
-	for (size_t i = 0; i < groups->count; i++) {
-		const struct group *group = groups->items[i];
-		struct stay *stay = stay_of(stays, group);
-
-		if (!group->is_lost)
-			enabled = smaller(enabled, time_enabled(group));
-		if (time_running(group) > stay->at_least)
-			stay->at_least = time_running(group);
-		if (!group->counters[0].encoding->view.pinned)
-			stay->likely += time_running(group);
-	}
-	for (; kinds < MAX_CORE_KINDS && stays[kinds].pmu; kinds++) {
-		if (stays[kinds].likely < stays[kinds].at_least)
-			stays[kinds].likely = stays[kinds].at_least;
-		all.at_least += stays[kinds].at_least;
-		all.likely += stays[kinds].likely;
-	}
-	for (size_t i = 0; i < groups->count; i++) {
-		struct group *group = groups->items[i];
-		const struct stay *stay = stay_of(stays, group);
-		uint64_t running = time_running(group);
-		uint64_t at_most = enabled - smaller(enabled, all.at_least - stay->at_least);
-		uint64_t likely = kinds == counters->core_kinds
-					  ? scaled(stay->likely, enabled, all.likely)
-					  : stay->likely;
-
-		group->missed_nothing =
-			has_begun(counters, group) && !group->is_lost &&
-			running + smaller(enabled / MAX_SKEW_SHARE, MAX_SKEW_NS) >= at_most;
-		group->window = smaller(likely, at_most);
-		if (group->missed_nothing || group->window < running)
-			group->window = running;
-	}
+	value->cause =
+		value->status == TALLY_ESTIMATED
+			? "it counts on one kind of core, and covers only the time spent there"
+			: "the task never ran on its kind of core, or no counter was free there";
+	value->hint = "keep the task on that kind of core, as with taskset";
 }
 
-static void explain(const struct tally_counters *counters, const struct group *group,
-		    struct tally_value *value)
+static void explain_turns(const struct tally_counters *counters, struct tally_value *value)
 {
 	bool ran = value->status == TALLY_ESTIMATED;
 
+	if (counters->is_crowded) {
+		value->cause =
+			ran ? "others hold some of the counters, so the events took turns on the rest"
+			    : "others hold some of the counters, and it never got those that it needs";
+		value->hint =
+			"count fewer events at once, or use `tally stat --passes`; `tally doctor` tells more";
+		return;
+	}
+	value->cause = ran ? "there are more events than counters, so they took turns"
+			   : "there are more events than counters, and its turn never came";
+	value->hint = "count fewer events at once, or use `tally stat --passes`";
+}
+
+static void explain_missed_time(const struct tally_counters *counters, const struct group *group,
+				struct tally_value *value)
+{
 	value->hint = "`tally doctor` shows how many counters are free";
 	if (!has_begun(counters, group)) {
 		value->cause = group->waits_for_exec ? "the program has not been executed"
@@ -123,77 +66,132 @@ static void explain(const struct tally_counters *counters, const struct group *g
 		value->hint = NULL;
 	} else if (group->is_lost) {
 		value->cause = "it is pinned, and no counter was free for it";
-	} else if (group->takes_turns) {
-		value->cause = ran ? "there are more events than counters, so they took turns"
-				   : "there are more events than counters, and its turn never came";
-		value->hint = "count fewer events at once, or use `tally stat --passes`";
-	} else if (group->place->roaming.count && group->window == time_running(group)) {
+	} else if (group->is_negligible && !value->running_ns) {
 		value->cause =
-			ran ? "it counts on one kind of core, and covers only the time spent there"
-			    : "the task never ran on its kind of core, or no counter was free there";
-		value->hint = "keep the task on that kind of core, as with taskset";
+			"the task was too briefly on its kind of core for its turn to come, so it "
+			"is taken as 0";
+		value->hint = "keep the task on one kind of core, as with taskset";
+	} else if (group->takes_turns) {
+		explain_turns(counters, value);
+	} else if (group->place->roaming.count && group->window == time_running(group)) {
+		explain_one_kind(value);
 	} else {
 		value->cause =
-			ran ? "others held the counters for a part of the time"
-			    : "its group opened but never ran, since others hold counters that it needs";
+			value->status == TALLY_ESTIMATED
+				? "others held the counters for a part of the time"
+				: "its group opened but never ran, since others hold counters that it needs";
 	}
+}
+
+static void explain(const struct tally_counters *counters, enum flaw flaw,
+		    const struct group *group, struct tally_value *value)
+{
+	switch (flaw) {
+	case FLAW_BLURRED:
+		value->cause = "Linux kept the shares of earlier and longer work, which blur these";
+		value->hint = "open the counters anew, or choose longer intervals";
+		break;
+	case FLAW_ONE_KIND:
+		explain_one_kind(value);
+		break;
+	case FLAW_FALSE_TIMES:
+		value->cause =
+			"the kernel's times for it are longer than the run, so the run's were used";
+		value->hint = "count again";
+		break;
+	case FLAW_OFFLINE:
+		value->cause =
+			"a CPU went offline, and Linux counts there no more even if it comes back";
+		value->hint = "count again; `tally stat -A` shows each CPU";
+		break;
+	default:
+		explain_missed_time(counters, group, value);
+	}
+}
+
+/* What the counters of one value come to. */
+struct total {
+	uint64_t count;
+	uint64_t window_counted; /* of those that ran */
+	uint64_t time_unseen;	 /* that is not made up for */
+	enum flaw flaw;
+	const struct group *flawed;
+	bool is_negligible;
+};
+
+static void add_counter(const struct tally_counters *counters, struct sum *sum,
+			const struct counter *counter, struct total *total)
+{
+	const struct group *group = counter->group;
+	struct tally_value *value = &sum->view;
+	uint64_t raw = group->now->values[counter - group->counters] - counter->base;
+	uint64_t running = time_running(group);
+	enum flaw flaw = flaw_of(sum, counter);
+
+	if (flaw && flaw >= total->flaw) {
+		total->flaw = flaw;
+		total->flawed = group;
+	}
+	if (flaw == FLAW_OFFLINE || flaw == FLAW_ONE_KIND) {
+		uint64_t whole =
+			flaw == FLAW_OFFLINE ? stopwatch_elapsed(counters) : time_enabled(group);
+
+		total->time_unseen += whole > group->window ? whole - group->window : 0;
+	}
+	total->is_negligible |= group->is_negligible && !sum->lacks_a_kind;
+	value->enabled_ns += group->window;
+	if (!running && !group->missed_nothing)
+		return;
+	value->raw += raw;
+	value->running_ns += running;
+	total->window_counted += group->window;
+	total->count +=
+		counter->encoding->view.snapshot ? raw : scaled(raw, group->window, running);
 }
 
 static void update_sum(struct tally_counters *counters, struct sum *sum)
 {
 	struct tally_value *value = &sum->view;
-	const struct group *faulty = NULL;
-	uint64_t window_counted = 0;
-	uint64_t count = 0;
+	struct total total = { 0 };
 
 	if (!sum->counters.count)
 		return;
 	value->raw = value->enabled_ns = value->running_ns = 0;
-	for (size_t i = 0; i < sum->counters.count; i++) {
-		const struct counter *counter = sum->counters.items[i];
-		const struct group *group = counter->group;
-		uint64_t raw = group->now->values[counter - group->counters] - counter->base;
-		uint64_t running = time_running(group);
-
-		if (!group->missed_nothing)
-			faulty = group;
-		value->enabled_ns += group->window;
-		if (!running && !group->missed_nothing)
-			continue;
-		value->raw += raw;
-		value->running_ns += running;
-		window_counted += group->window;
-		count += counter->encoding->view.snapshot ? raw
-							  : scaled(raw, group->window, running);
-	}
-	value->running = faulty ? 0 : 1;
-	if (faulty && value->enabled_ns)
-		value->running = (double)value->running_ns / (double)value->enabled_ns;
+	for (size_t i = 0; i < sum->counters.count; i++)
+		add_counter(counters, sum, sum->counters.items[i], &total);
 	/* The places where it ran stand in for those where it never did. */
-	value->count = scaled(count, value->enabled_ns, window_counted);
-	value->status = !faulty		    ? TALLY_EXACT
-			: value->running_ns ? TALLY_ESTIMATED
-					    : TALLY_NOT_COUNTED;
+	value->count = scaled(total.count, value->enabled_ns, total.window_counted);
 	value->cause = value->hint = NULL;
-	counters->has_doubt |= faulty && counters->was_started;
-	if (faulty)
-		explain(counters, faulty, value);
+	value->status = TALLY_EXACT;
+	value->running = 1;
+	if (!total.flaw)
+		return;
+	uint64_t whole = value->enabled_ns + total.time_unseen;
+
+	value->running = whole ? (double)value->running_ns / (double)whole : 0;
+	value->status =
+		value->running_ns || total.is_negligible ? TALLY_ESTIMATED : TALLY_NOT_COUNTED;
+	counters->has_doubt |= counters->was_started;
+	explain(counters, total.flaw, total.flawed, value);
+}
+
+static void judge(const struct tally_counters *counters, struct group *group)
+{
+	judge_group(counters, group);
+	group->is_exact = group->missed_nothing && !group->has_shares;
 }
 
 void values_update_group(struct tally_counters *counters, struct group *group)
 {
-	judge_group(counters, group);
-	group->is_exact = group->missed_nothing;
+	judge(counters, group);
 	for (size_t i = 0; i < group->count; i++)
 		update_sum(counters, (struct sum *)group->counters[i].value);
 }
 
 void values_update(struct tally_counters *counters)
 {
-	for (struct group *group = counters->first; group; group = group->next) {
-		judge_group(counters, group);
-		group->is_exact = group->missed_nothing;
-	}
+	for (struct group *group = counters->first; group; group = group->next)
+		judge(counters, group);
 	for (size_t i = 0; i < counters->roaming_places.count; i++)
 		judge_roaming(counters,
 			      &((struct place *)counters->roaming_places.items[i])->roaming);

@@ -119,6 +119,24 @@ static int find_lost_bits(const struct request *request, struct encoding *encodi
 	return status;
 }
 
+/* Before Linux 6.6, Arm's driver gives a generic event to whichever kind of core comes first. */
+static void name_kind_of_core(const struct scope *scope, struct encoding *encoding)
+{
+	struct tally_encoding *view = &encoding->view;
+	uint64_t code;
+
+	if (!scope->own_code(scope, encoding, &code)) {
+		view->config[0] |= (uint64_t)encoding->device->type << PERF_PMU_TYPE_SHIFT;
+		return;
+	}
+	encoding->generic = encoding->is_cache = false;
+	view->type = encoding->device->type;
+	view->config[0] = encoding->entry.config[0] = code;
+	if (!code)
+		view->obstacle = "this kernel cannot be asked for it on each kind of core, which "
+				 "takes Linux 6.6";
+}
+
 static int emit_on_device(struct request *request, struct encoding encoding,
 			  const struct device *device)
 {
@@ -128,7 +146,7 @@ static int emit_on_device(struct request *request, struct encoding encoding,
 	if (!encoding.generic)
 		encoding.view.type = device->type;
 	else if (request->scope->cores[1])
-		encoding.view.config[0] |= (uint64_t)device->type << PERF_PMU_TYPE_SHIFT;
+		name_kind_of_core(request->scope, &encoding);
 	return request->emit(request, &encoding);
 }
 

@@ -6,6 +6,8 @@
 
 #define MAX_FIELDS 64
 
+struct encoding;
+
 struct fields {
 	const struct tally_field *const *list; /* at most MAX_FIELDS */
 	uint64_t kernel_bits; /* of config, that the running kernel has fields for; all if absent */
@@ -33,6 +35,13 @@ struct scope {
 			   struct entry *entry, struct tally_error *err);
 	int (*tracepoint)(const struct scope *scope, struct span system, struct span name,
 			  struct entry *entry, struct tally_error *err);
+
+	/*
+	 * True if the kernel cannot be told which kind of core a generic event is for. `code` is
+	 * then the one that this kind has for it, or 0.
+	 */
+	bool (*own_code)(const struct scope *scope, const struct encoding *encoding,
+			 uint64_t *code);
 
 	/* Sets the error for a text that names nothing. `pmu` is where it was sought, or NULL. */
 	void (*report_unknown)(const struct scope *scope, const struct pmu *pmu, struct span text,

@@ -6,6 +6,10 @@
 #if defined(__x86_64__) || defined(__i386__)
 #include <cpuid.h>
 
+#define INTEL_PMU_LEAF 0xa
+#define AMD_PMU_LEAF 0x80000022
+#define FIRST_SEVEN_EVENTS 0x7f
+
 struct leaf {
 	unsigned int a, b, c, d;
 };
@@ -20,31 +24,59 @@ static struct leaf read_leaf(unsigned int number)
 }
 
 /* A virtual machine may show fewer counters than the design has. */
-static void ask_processor(struct assumptions *assumptions)
+static void count_counters(struct assumptions *assumptions)
 {
-	struct leaf intel = read_leaf(0xa);
+	struct leaf intel = read_leaf(INTEL_PMU_LEAF);
 	unsigned int version = intel.a & 0xff;
 
 	if (version) {
 		unsigned int fixed = version < 2 ? 0 : (unsigned int)bits_below(intel.d & 0x1f);
 
 		assumptions_measure(assumptions, ASSUME_COUNTERS, intel.a >> 8 & 0xff);
-		assumptions->absent_events = (uint8_t)(intel.b | ~bits_below(intel.a >> 24));
 		/* Fixed counters above the fourth are told of in another leaf. */
 		assumptions->absent_fixed = ~(fixed | (version >= 5 ? intel.c : 0)) & 0xf;
 		return;
 	}
-	struct leaf amd = read_leaf(0x80000022);
+	struct leaf amd = read_leaf(AMD_PMU_LEAF);
 
 	if (amd.a & 1)
 		assumptions_measure(assumptions, ASSUME_COUNTERS, amd.b & 0xf);
 }
+
+/*
+ * The eighth event, slots, is older than its place in this list, so a list that ends before it says
+ * nothing. On a hybrid the list has what all kinds of core share, which is not slots.
+ */
+uint8_t host_absent_events(bool cores_are_alike)
+{
+	struct leaf intel = read_leaf(INTEL_PMU_LEAF);
+	uint64_t listed = bits_below(intel.a >> 24);
+
+	if (!(intel.a & 0xff))
+		return 0;
+	return (uint8_t)(((intel.b | ~listed) & FIRST_SEVEN_EVENTS) |
+			 (cores_are_alike ? intel.b & listed : 0));
+}
 #else
-static void ask_processor(struct assumptions *assumptions)
+static void count_counters(struct assumptions *assumptions)
 {
 	(void)assumptions;
 }
+
+uint8_t host_absent_events(bool cores_are_alike)
+{
+	(void)cores_are_alike;
+	return 0;
+}
 #endif
+
+bool host_has_generic_driver(const struct host *host)
+{
+	char name[64];
+
+	host_read(host, name, sizeof(name), SYSFS_DEVICES "/cpu/caps/pmu_name");
+	return span_starts_with(span_of(name), "generic_arch");
+}
 
 void host_measure(const struct host *host, bool cores_are_alike, struct assumptions *assumptions)
 {
@@ -60,5 +92,5 @@ void host_measure(const struct host *host, bool cores_are_alike, struct assumpti
 	/* Whoever asks about the other SMT setting wants the counters that come with it. */
 	if (cores_are_alike && !host_is_copy(host) &&
 	    assumptions->origins[ASSUME_SMT] != ORIGIN_GIVEN)
-		ask_processor(assumptions);
+		count_counters(assumptions);
 }

@@ -10,4 +10,10 @@
  */
 void host_measure(const struct host *host, bool cores_are_alike, struct assumptions *assumptions);
 
+/* Bit N: the running processor's CPUID denies Intel's architectural event N. */
+uint8_t host_absent_events(bool cores_are_alike);
+
+/* Whether the kernel does not know this model, and so has none of its rules for counters. */
+bool host_has_generic_driver(const struct host *host);
+
 #endif

@@ -37,7 +37,7 @@ int sysfs_list_devices(const struct host *host, struct arena *arena, struct list
 	return list_folder(host, arena, ".", "", names, err);
 }
 
-static bool has_file(const struct host *host, const char *device, const char *name)
+bool sysfs_has_file(const struct host *host, const char *device, const char *name)
 {
 	char start[2];
 	int status = host_read(host, start, sizeof(start), SYSFS_DEVICES "/%s/%s", device, name);
@@ -47,9 +47,9 @@ static bool has_file(const struct host *host, const char *device, const char *na
 
 enum tally_pmu_kind sysfs_device_kind(const struct host *host, const char *device)
 {
-	if (strcmp(device, "cpu") == 0 || has_file(host, device, "cpus"))
+	if (strcmp(device, "cpu") == 0 || sysfs_has_file(host, device, "cpus"))
 		return TALLY_PMU_CORE;
-	return has_file(host, device, "cpumask") ? TALLY_PMU_UNCORE : TALLY_PMU_KERNEL;
+	return sysfs_has_file(host, device, "cpumask") ? TALLY_PMU_UNCORE : TALLY_PMU_KERNEL;
 }
 
 int sysfs_read_device(const struct host *host, struct arena *arena, const char *name,

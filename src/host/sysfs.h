@@ -11,6 +11,7 @@
 int sysfs_list_devices(const struct host *host, struct arena *arena, struct list *names,
 		       struct tally_error *err);
 enum tally_pmu_kind sysfs_device_kind(const struct host *host, const char *device);
+bool sysfs_has_file(const struct host *host, const char *device, const char *name);
 int sysfs_read_device(const struct host *host, struct arena *arena, const char *name,
 		      struct device *device, struct tally_error *err);
 

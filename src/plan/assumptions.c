@@ -12,6 +12,7 @@ static const struct {
 	[ASSUME_SMT] = { "smt", { "off", "on" } },
 	[ASSUME_WATCHDOG] = { "watchdog", { "off", "on" } },
 	[ASSUME_COUNTERS] = { "counters", { NULL } },
+	[ASSUME_HELD] = { "held", { NULL } },
 	[ASSUME_PMUV3P5] = { "pmuv3p5", { "off", "on" } },
 	[ASSUME_TSX_FORCE_ABORT] = { "allow_tsx_force_abort", { "0", "1" } },
 	[ASSUME_SCOPE] = { "scope", { "task", "cpu" } },
@@ -30,7 +31,20 @@ static int find_key(struct span name, struct tally_error *err)
 	if (!suggestions_hint(&suggestions, err))
 		error_hint(
 			err,
-			"the keys are smt, watchdog, counters, pmuv3p5, allow_tsx_force_abort and scope");
+			"the keys are smt, watchdog, counters, held, pmuv3p5, allow_tsx_force_abort and scope");
+	return TALLY_ERR_USAGE;
+}
+
+static int parse_counters(int key, struct span text, struct tally_error *err)
+{
+	unsigned int fewest = key == ASSUME_COUNTERS;
+	uint64_t number;
+
+	if (number_parse(text, &number) && number >= fewest && number <= MAX_GENERAL_COUNTERS)
+		return (int)number;
+	error_set(err, TALLY_ERR_USAGE, "%s cannot be '%.*s'", known[key].key, SPAN_ARGS(text));
+	error_hint(err, "give the number of general counters, from %u to %d", fewest,
+		   MAX_GENERAL_COUNTERS);
 	return TALLY_ERR_USAGE;
 }
 
@@ -40,16 +54,9 @@ static int parse_value(int key, struct span text, struct tally_error *err)
 		"off", "on", "0", "1", "no", "yes", "false", "true"
 	};
 	const char *const *values = known[key].values;
-	uint64_t number;
 
-	if (!values[0]) {
-		if (number_parse(text, &number) && number >= 1 && number <= MAX_GENERAL_COUNTERS)
-			return (int)number;
-		error_set(err, TALLY_ERR_USAGE, "counters cannot be '%.*s'", SPAN_ARGS(text));
-		error_hint(err, "give the number of general counters, from 1 to %d",
-			   MAX_GENERAL_COUNTERS);
-		return TALLY_ERR_USAGE;
-	}
+	if (!values[0])
+		return parse_counters(key, text, err);
 	for (int i = 0; i < (int)COUNT_OF(switches); i++)
 		if (span_is(text, key == ASSUME_SCOPE ? values[i % 2] : switches[i]))
 			return i % 2;

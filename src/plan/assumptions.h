@@ -10,6 +10,7 @@ enum assumption_key {
 	ASSUME_SMT,
 	ASSUME_WATCHDOG,
 	ASSUME_COUNTERS, /* general counters of a core; 0 for as many as its design has */
+	ASSUME_HELD,	 /* general counters that other programs hold */
 	ASSUME_PMUV3P5,
 	ASSUME_TSX_FORCE_ABORT,
 	ASSUME_SCOPE, /* 0 for task, 1 for cpu */
@@ -22,12 +23,33 @@ enum origin {
 	ORIGIN_GIVEN,
 };
 
+#define MAX_GAUGED 4
+
+struct demand;
+struct encoding;
+struct rulebook;
+
+/* The running machine, for what the rules leave open. It may turn a demand into a refusal. */
+struct witness {
+	void (*examine)(void *data, const struct rulebook *book, const struct encoding *encoding,
+			struct demand *demand);
+	void *data;
+};
+
 struct assumptions {
 	uint8_t values[ASSUMPTION_KEYS];
 	uint8_t origins[ASSUMPTION_KEYS]; /* enum origin */
 	uint8_t of_formulas;		  /* bit N: key N may have chosen a metric's events */
 	uint8_t absent_events;		  /* bit N: CPUID denies Intel's architectural event N */
 	uint16_t absent_fixed;		  /* fixed counters that a virtual machine hides */
+	bool has_generic_driver; /* the kernel is older than the CPU, and knows no rule of its own
+				  */
+	/* General counters, where each kind of core was measured. ASSUME_COUNTERS wins if set. */
+	struct {
+		const struct pmu *pmu;
+		uint8_t counters;
+	} gauged[MAX_GAUGED];
+	struct witness witness; /* zero for a CPU that is only named */
 };
 
 #define DEFAULT_ASSUMPTIONS                                                                        \

@@ -96,6 +96,7 @@ static void suggest_cure(const struct lane *lane, const struct shelf *shelf, str
 		uint8_t value;
 		const char *words;
 	} settings[] = {
+		{ ASSUME_HELD, 0, "stop the profilers and monitoring agents that hold counters" },
 		{ ASSUME_WATCHDOG, 0, "turn the watchdog off: sysctl kernel.nmi_watchdog=0" },
 		{ ASSUME_TSX_FORCE_ABORT, 1,
 		  "get counter 3 back: echo 1 > /sys/devices/cpu/allow_tsx_force_abort" },
@@ -103,6 +104,10 @@ static void suggest_cure(const struct lane *lane, const struct shelf *shelf, str
 		{ ASSUME_SMT, 0, "they fit with SMT turned off in the firmware" },
 	};
 
+	if (lane->demands[0]->is_lacking) {
+		text_add(hint, demand_cure(lane->demands[0]));
+		return;
+	}
 	if (suggest_twin(lane, hint))
 		return;
 	if (lane_fits(lane, WAIVE_PARTNER)) {

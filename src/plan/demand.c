@@ -8,9 +8,10 @@ struct finding {
 	const struct rulebook *book;
 	struct subject subject;
 	const char *refusal;
-	bool is_placed;		       /* a RULE_ON has had its say */
+	bool is_placed; /* a RULE_ON has had its say */
+	bool is_unchecked;
 	const struct image_rule *only; /* the first that applied */
-	const struct image_rule *twin;
+	const struct image_rule *twin, *evidence, *instead;
 	struct way common; /* the claims and marks of all its ways */
 	unsigned int place_count, other_count;
 	const struct image_rule *places[MAX_WAYS];
@@ -24,6 +25,10 @@ static void take_claim(struct finding *finding, const struct image_rule *rule)
 		(finding->subject.words[field->word] & field->mask) >> bits_lowest(field->mask);
 	struct way *way = &finding->common;
 
+	/* Circumstances are in no register, and whoever writes the registers checks them. */
+	if (field->word == WORD_SITUATION && finding->book->is_bare)
+		return;
+	finding->is_unchecked |= field->word == WORD_SITUATION;
 	if (value & ~rule->value)
 		finding->refusal = "sets bits that its extra register does not have";
 	if (way->claim_count < MAX_CLAIMS) {
@@ -71,6 +76,13 @@ static void take_rule(struct finding *finding, const struct image_rule *rule)
 		break;
 	case RULE_MARK:
 		finding->common.flags |= rule->flags;
+		break;
+	case RULE_LISTED:
+	case RULE_ARCHITECTURAL:
+		finding->evidence = rule;
+		break;
+	case RULE_INSTEAD:
+		finding->instead = rule;
 		break;
 	default:
 		break;
@@ -147,8 +159,8 @@ static void find(struct finding *finding, const struct rulebook *book,
 	finding->book = book;
 	finding->subject = *subject;
 	finding->refusal = NULL;
-	finding->is_placed = false;
-	finding->only = finding->twin = NULL;
+	finding->is_placed = finding->is_unchecked = false;
+	finding->only = finding->twin = finding->evidence = finding->instead = NULL;
 	finding->common = (struct way){ 0 };
 	finding->place_count = finding->other_count = 0;
 	walk(finding, book->table);
@@ -160,6 +172,47 @@ static bool needs_no_counter(const struct finding *finding)
 	return !finding->places[0]->value && !(finding->places[0]->flags & WAY_VENDOR);
 }
 
+static void note_evidence(struct demand *demand, const struct finding *finding)
+{
+	const struct rulebook *book = finding->book;
+
+	demand->is_lacking = false;
+	demand->is_unchecked = finding->is_unchecked && !finding->refusal;
+	demand->instead = finding->instead ? image_text(book->image, finding->instead->text) : NULL;
+	demand->evidence = finding->evidence;
+	if (!finding->evidence)
+		return;
+	struct subject sought = finding->subject;
+
+	rule_rewrite(finding->evidence, book_terms(book), &sought);
+	demand->listed_code = sought.words[0];
+}
+
+void demand_deny(struct demand *demand, const char *refusal)
+{
+	demand->refusal = refusal;
+	demand->is_lacking = true;
+	demand->is_unchecked = false;
+	demand->way_count = 0;
+}
+
+const char *demand_cure(const struct demand *demand)
+{
+	return demand->instead ? demand->instead
+			       : "choose another event, or count on a machine that has this one";
+}
+
+static bool needs_hidden_counter(const struct demand *demand, const struct finding *own)
+{
+	const struct rulebook *book = own->book;
+
+	if (!book->hidden || book->is_bare)
+		return false;
+	if (demand->way_count)
+		return demand_flags(demand) & WAY_NEEDS_LEADER && book->leader.is_lacking;
+	return own->places[0]->value & book->hidden;
+}
+
 void demand_of_subject(struct demand *demand, const struct rulebook *book,
 		       const struct subject *subject)
 {
@@ -169,6 +222,7 @@ void demand_of_subject(struct demand *demand, const struct rulebook *book,
 	demand->refusal = own.refusal;
 	demand->twin = own.twin;
 	demand->way_count = 0;
+	note_evidence(demand, &own);
 	if (own.refusal || needs_no_counter(&own))
 		return;
 	add_ways(demand, &own);
@@ -181,7 +235,11 @@ void demand_of_subject(struct demand *demand, const struct rulebook *book,
 		if (!other.refusal)
 			add_ways(demand, &other);
 	}
-	if (demand->way_count)
+	if (needs_hidden_counter(demand, &own))
+		demand_deny(demand,
+			    "needs a fixed counter that this machine lacks, as is usual in a "
+			    "virtual machine");
+	if (demand->way_count || demand->refusal)
 		return;
 	if (own.only && own.only->text)
 		demand->refusal = image_text(book->image, own.only->text);
@@ -218,11 +276,20 @@ static uint64_t extra_number(const char *field)
 	return 0;
 }
 
+uint64_t situation_of_levels(const struct tally_encoding *view)
+{
+	return (view->exclude_user ? 0 : SITUATION_USER) |
+	       (view->exclude_kernel ? 0 : SITUATION_KERNEL) |
+	       (view->exclude_host ? SITUATION_GUEST_ONLY : 0) |
+	       (view->exclude_guest ? SITUATION_HOST_ONLY : 0);
+}
+
 static struct subject subject_of(const struct rulebook *book, const struct encoding *encoding)
 {
 	const struct tally_encoding *view = &encoding->view;
 	struct subject subject = { .vendor_counters = vendor_counters(&encoding->entry) };
-	uint64_t situation = book->situation | (view->precise_ip & SITUATION_PRECISE);
+	uint64_t situation = book->situation | (view->precise_ip & SITUATION_PRECISE) |
+			     situation_of_levels(view);
 
 	if (view->precise_ip || view->period || view->frequency)
 		situation |= SITUATION_SAMPLING;
@@ -246,6 +313,8 @@ void demand_derive(struct demand *demand, const struct rulebook *book,
 	struct subject subject = subject_of(book, encoding);
 
 	demand_of_subject(demand, book, &subject);
+	if (book->witness.examine && !demand->refusal)
+		book->witness.examine(book->witness.data, book, encoding, demand);
 }
 
 void demand_derive_twin(struct demand *demand, const struct rulebook *book,

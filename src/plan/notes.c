@@ -1,6 +1,8 @@
 /* What a plan rests on, and what its reader should beware of. */
 #include "plan/planner.h"
 
+#define GENERIC_DRIVER "this kernel is older than the CPU, and drives its PMU as a generic one"
+
 static bool bears_on(const struct rulebook *book, enum assumption_key key)
 {
 	static const uint64_t situations[ASSUMPTION_KEYS] = {
@@ -12,6 +14,8 @@ static bool bears_on(const struct rulebook *book, enum assumption_key key)
 
 	if (key == ASSUME_WATCHDOG)
 		return book->has_watchdog;
+	if (key == ASSUME_HELD)
+		return book->held;
 	if (key == ASSUME_COUNTERS)
 		return book->pmu->kind == TALLY_PMU_CORE && book->counters;
 	return rulebook_heeds(book, situations[key]);
@@ -77,26 +81,52 @@ static uint64_t usual_counters(const struct shelf *shelf, const struct rulebook 
 	return usual.counters & GENERAL_COUNTERS;
 }
 
-static bool warn_of_promises(struct planner *planner, const struct rulebook *book,
-			     struct list *warnings)
+void warn_of_straying(const char *event, const struct demand *demand, struct text *text)
+{
+	text_printf(text, "%.*s counts rightly only on ", SPAN_ARGS(span_of(event)));
+	text_add_counters(text, demand_reach(demand));
+	text_add(text, ", and this kernel, which is older than the CPU, may put it on another");
+}
+
+static void warn_of_promise(const struct part *part, uint64_t usual, struct text *text)
+{
+	uint64_t beyond = beyond_promise(part, usual);
+
+	if (!beyond)
+		return;
+	text_printf(text, "Linux may put %.*s on ", SPAN_ARGS(span_of(part->event->name)));
+	text_add_counters(text, beyond);
+	text_add(text, "; its vendor promises a right count only on ");
+	text_add_counters(text, vendor_counters(&part->encoding->entry));
+}
+
+bool plan_warn(const struct tally_plan *view, const char *warning)
+{
+	struct plan *plan = (struct plan *)view;
+	bool is_added = list_push(&plan->arena, &plan->warnings, warning);
+
+	plan->view.warnings = list_items(&plan->warnings);
+	return is_added;
+}
+
+static bool warn_of_counters(struct planner *planner, const struct rulebook *book)
 {
 	struct arena *arena = &planner->plan->arena;
 	uint64_t usual = usual_counters(planner->shelf, book);
 
 	for (size_t i = 0; i < planner->parts.count; i++) {
 		const struct part *part = planner->parts.items[i];
-		uint64_t beyond = part->book == book ? beyond_promise(part, usual) : 0;
 		char buffer[512];
-
-		if (!beyond)
-			continue;
 		struct text text = TEXT_IN(buffer);
 
-		text_printf(&text, "Linux may put %.*s on ", SPAN_ARGS(span_of(part->event->name)));
-		text_add_counters(&text, beyond);
-		text_add(&text, "; its vendor promises a right count only on ");
-		text_add_counters(&text, vendor_counters(&part->encoding->entry));
-		if (!list_push(arena, warnings, arena_string(arena, text_span(&text))))
+		if (part->book != book)
+			continue;
+		if (demand_may_stray(&part->demand, book))
+			warn_of_straying(part->event->name, &part->demand, &text);
+		else
+			warn_of_promise(part, usual, &text);
+		if (text.length &&
+		    !plan_warn(&planner->plan->view, arena_string(arena, text_span(&text))))
 			return false;
 	}
 	return true;
@@ -106,20 +136,22 @@ bool planner_write_notes(struct planner *planner)
 {
 	const struct shelf *shelf = planner->shelf;
 	struct plan *plan = planner->plan;
-	struct list warnings = { 0 };
 
+	plan->view.warnings = list_items(&plan->warnings);
+	plan->is_crowded = shelf->assumptions.values[ASSUME_HELD];
 	plan->view.exact = true;
 	for (const struct rulebook *book = shelf->books; book < shelf->books + shelf->count;
 	     book++) {
-		plan->view.exact &= !book->assumed;
-		if (book->assumed &&
-		    !list_push(&plan->arena, &warnings,
+		const char *assumed = book->has_generic_driver ? GENERIC_DRIVER : book->assumed;
+
+		plan->view.exact &= !assumed;
+		if (assumed &&
+		    !plan_warn(&plan->view,
 			       arena_printf(&plan->arena, "the answer for %s is an assumption: %s",
-					    book->pmu->name, book->assumed)))
+					    book->pmu->name, assumed)))
 			return false;
-		if (!book->is_bare && !warn_of_promises(planner, book, &warnings))
+		if (!book->is_bare && !warn_of_counters(planner, book))
 			return false;
 	}
-	plan->view.warnings = list_items(&warnings);
 	return write_assumptions(shelf, plan);
 }

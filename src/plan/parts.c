@@ -12,6 +12,7 @@ struct shelf *shelf_new(const struct image *image, const struct assumptions *ass
 		shelf->image = image;
 		shelf->bars = NULL;
 		shelf->assumptions = *assumptions;
+		shelf->keeps_going = false;
 		shelf->count = 0;
 	}
 	return shelf;
@@ -80,7 +81,7 @@ int parts_of_event(struct shelf *shelf, const struct tally_event *event,
 		part->instance = instance_of(event, encoding);
 		part->pressure = 0;
 		demand_derive(&part->demand, book, encoding);
-		count += part->demand.way_count || part->demand.refusal;
+		count += part->demand.way_count || (part->demand.refusal && !shelf->keeps_going);
 	}
 	return count;
 }

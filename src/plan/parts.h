@@ -21,6 +21,7 @@ struct shelf {
 	 */
 	const struct barring *bars;
 	struct assumptions assumptions;
+	bool keeps_going; /* an event that cannot be counted even alone has no part */
 	size_t count;
 	struct rulebook books[MAX_BOOKS];
 };

@@ -56,6 +56,14 @@ static const char *hint_for_refusal(const struct part *part, struct arena *arena
 		event->encodings[event->encodings[0] == &part->encoding->view]->canonical);
 }
 
+static bool is_unchecked(const struct lane *lane)
+{
+	for (size_t i = 0; i < lane->count; i++)
+		if (!lane->demands[i]->is_unchecked)
+			return false;
+	return lane->demands[0]->is_lacking || lane_fits(lane, WAIVE_REGISTERS);
+}
+
 /* `fallback` is the hint if nothing better is found. */
 static bool write_conflict(struct planner *planner, const struct list *parts, unsigned int waivers,
 			   const char *fallback)
@@ -73,6 +81,7 @@ static bool write_conflict(struct planner *planner, const struct list *parts, un
 			return false;
 	if (conflict.lane.demands[0]->refusal)
 		fallback = hint_for_refusal(conflict.lane.parts[0], arena);
+	view->miscounts = is_unchecked(&conflict.lane);
 	view->events = list_items(&events);
 	view->pmu = conflict.lane.book->pmu->name;
 	view->reason = arena_string(arena, span_of(conflict.reason));
@@ -227,6 +236,8 @@ static bool decide(struct planner *planner, const size_t *const *bundles)
 static int check_options(struct planner *planner, const struct tally_plan_options *options,
 			 struct tally_error *err)
 {
+	if (options->flags & ~(uint64_t)TALLY_PLAN_KEEP_GOING)
+		return fail(err, TALLY_ERR_USAGE, "a flag is set that this release does not have");
 	if (options->repeated > planner->event_count)
 		return fail(err, TALLY_ERR_USAGE,
 			    "%zu events are to be repeated, but the list has %zu",
@@ -258,6 +269,7 @@ int plan_new(const struct image *image, const struct assumptions *assumptions,
 
 	if (!status) {
 		planner.shelf->bars = bars;
+		planner.shelf->keeps_going = !bars && (options->flags & TALLY_PLAN_KEEP_GOING);
 		status = read_events(&planner, events, err);
 	}
 	if (!status && !decide(&planner, options->bundles))

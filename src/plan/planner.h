@@ -8,6 +8,8 @@
 struct plan {
 	struct tally_plan view; /* first, so that the two pointers convert */
 	struct arena arena;
+	struct list warnings;
+	bool is_crowded; /* it leaves counters to other programs */
 };
 
 struct planned_event {
@@ -39,6 +41,7 @@ struct seat {
 	struct way way;
 	unsigned int counter;
 	uint64_t choices; /* the counters of all its ways */
+	bool is_blocked;  /* its group was tried on this machine, and did not get its counters */
 };
 
 /*
@@ -54,10 +57,16 @@ int plan_new(const struct image *image, const struct assumptions *assumptions,
 int set_new(const struct image *image, const struct assumptions *assumptions, size_t capacity,
 	    struct tally_set **set, struct tally_error *err);
 
+/* Adds a warning that lives as long as the plan. False if memory runs out. */
+bool plan_warn(const struct tally_plan *plan, const char *warning);
+
 /* All return false if memory runs out. */
 bool planner_make_units(struct planner *planner, const size_t *const *bundles);
 bool planner_write_passes(struct planner *planner);
 bool planner_write_notes(struct planner *planner);
+
+/* notes.c: the warning for an event of which demand_may_stray() holds. */
+void warn_of_straying(const char *event, const struct demand *demand, struct text *text);
 
 /* Whether the unit fits beside the repeated events. `parts` is left holding both. */
 bool planner_unit_fits(struct planner *planner, const struct unit *unit, unsigned int waivers,

@@ -239,4 +239,8 @@ void conflict_explain(const struct lane *lane, struct text *text)
 		explain_counters(lane, text);
 	if (lane_fits(lane, WAIVE_PARTNER | WAIVE_WATCHDOG))
 		text_add(text, ", and the NMI watchdog takes one of them");
+	if (lane_fits(lane, WAIVE_PARTNER | WAIVE_HELD)) {
+		text_add(text, ", while other programs hold ");
+		add_number(text, lane->book->held);
+	}
 }

@@ -83,6 +83,9 @@ static void take_rule(struct reading *reading, const struct image_rule *rule)
 	case RULE_LEADER:
 		reading->leader = rule;
 		break;
+	case RULE_GAUGE:
+		book->gauge = rule;
+		break;
 	case RULE_IN_ORDER:
 		book->in_order = true;
 		break;
@@ -122,16 +125,28 @@ static uint64_t situation_of(const struct assumptions *assumptions)
 	       (values[ASSUME_SCOPE] ? SITUATION_CPU_SCOPE : 0);
 }
 
+/* 0 for as many as the design has. */
+static unsigned int general_counters(const struct pmu *pmu, const struct assumptions *assumptions)
+{
+	for (size_t i = 0; !assumptions->values[ASSUME_COUNTERS] && i < MAX_GAUGED; i++)
+		if (assumptions->gauged[i].pmu == pmu)
+			return assumptions->gauged[i].counters;
+	return assumptions->values[ASSUME_COUNTERS];
+}
+
 static void count_counters(struct rulebook *book, const struct assumptions *assumptions)
 {
-	unsigned int general = assumptions->values[ASSUME_COUNTERS];
+	unsigned int general = general_counters(book->pmu, assumptions);
 
 	if (book->pmu->kind == TALLY_PMU_CORE && book->counters & GENERAL_COUNTERS) {
 		/* POWER numbers its counters from 1. */
 		if (general)
 			book->counters = (book->counters & ~GENERAL_COUNTERS) |
 					 bits_below(general) << bits_lowest(book->counters);
-		book->counters &= ~((uint64_t)assumptions->absent_fixed << COUNTER_FIXED);
+		book->hidden = book->counters & (uint64_t)assumptions->absent_fixed
+							<< COUNTER_FIXED;
+		book->counters &= ~book->hidden;
+		book->held = book->is_bare ? 0 : assumptions->values[ASSUME_HELD];
 	}
 	book->barred &= book->counters;
 	book->counters &= ~book->barred;
@@ -161,6 +176,8 @@ static void open_book(struct rulebook *book, const struct assumptions *assumptio
 	if (reading.leader) {
 		rule_rewrite(reading.leader, book_terms(book), &reading.subject);
 		demand_of_subject(&book->leader, book, &reading.subject);
+		/* It is opened at the levels of those that it leads, whatever they are. */
+		book->leader.ways[0].claim_count = 0;
 		book->leader_name = image_text(book->image, reading.leader->text);
 	}
 }
@@ -170,6 +187,10 @@ void rulebook_open(struct rulebook *book, const struct image *image, const struc
 {
 	*book = (struct rulebook){ .pmu = pmu, .image = image };
 	open_book(book, assumptions);
+	if (pmu->kind != TALLY_PMU_CORE)
+		return;
+	book->has_generic_driver = assumptions->has_generic_driver;
+	book->witness = assumptions->witness;
 }
 
 void rulebook_open_bare(struct rulebook *book, const struct image *image, const struct pmu *pmu,

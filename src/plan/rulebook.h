@@ -24,6 +24,13 @@ struct way {
 struct demand {
 	const char *refusal; /* why it cannot be counted at all: a clause that follows its name */
 	const struct image_rule *twin; /* gives an event that counts the same on other counters */
+	bool is_lacking;	       /* the refusal is this machine's, and not the design's */
+	/* Linux does not check what refuses it, or what it claims, and would count wrongly. */
+	bool is_unchecked;
+	const char *instead; /* the cure for that, or NULL */
+	/* The RULE_LISTED or RULE_ARCHITECTURAL by which a machine tells that, or NULL. */
+	const struct image_rule *evidence;
+	uint64_t listed_code; /* what the first looks for */
 	unsigned int way_count;
 	struct way ways[MAX_WAYS];
 };
@@ -35,6 +42,8 @@ struct rulebook {
 	uint64_t situation;
 	uint64_t counters;	   /* those that can be used */
 	uint64_t barred;	   /* those that the assumptions rule out */
+	uint64_t hidden;	   /* those of the design that this machine lacks */
+	unsigned int held;	   /* how many general ones other programs hold */
 	uint64_t withheld;	   /* those that the caller rules out */
 	uint64_t barred_registers; /* likewise */
 	const char *assumed;	   /* why the rules are a guess, or NULL */
@@ -44,6 +53,9 @@ struct rulebook {
 	struct demand watchdog;	   /* no ways if it is off */
 	struct demand leader;	   /* for WAY_NEEDS_LEADER */
 	const char *leader_name;
+	const struct image_rule *gauge;
+	bool has_generic_driver;
+	struct witness witness;
 };
 
 /* `image` is the built-in one, whose rules are trusted. Every PMU has a rulebook. */
@@ -71,9 +83,15 @@ uint64_t rulebook_registers(const struct rulebook *book);
 /* Whether any of the PMU's rules tests these bits of the situation. */
 bool rulebook_heeds(const struct rulebook *book, uint64_t situation);
 
-/* Reads only the encoding's view, `generic` and `entry`. */
+/* With no witness, it reads only the encoding's view, `generic` and `entry`. */
 void demand_derive(struct demand *demand, const struct rulebook *book,
 		   const struct encoding *encoding);
+
+/* Turns it into the refusal of an event that this machine lacks. */
+void demand_deny(struct demand *demand, const char *refusal);
+
+/* For one that the machine lacks. */
+const char *demand_cure(const struct demand *demand);
 
 /* That of the event which a RULE_TWIN makes of the encoding. */
 void demand_derive_twin(struct demand *demand, const struct rulebook *book,
@@ -92,6 +110,15 @@ static inline uint64_t demand_reach(const struct demand *demand)
 	for (const struct way *way = demand->ways; way < demand->ways + demand->way_count; way++)
 		reach |= way->counters | (way->flags & WAY_PAIR ? way->counters << 1 : 0);
 	return reach;
+}
+
+/* Whether a driver that knows no rule could put it on a counter where it counts wrongly. */
+static inline bool demand_may_stray(const struct demand *demand, const struct rulebook *book)
+{
+	uint64_t general = demand_reach(demand) & GENERAL_COUNTERS;
+
+	return book->has_generic_driver && general &&
+	       (book->counters & GENERAL_COUNTERS & ~general);
 }
 
 /* The flags that all its ways have. */

@@ -149,8 +149,12 @@ static bool finish(struct search *search, unsigned int flags)
 	uint64_t general = search->book->counters & GENERAL_COUNTERS;
 	unsigned int lost = flags & WAY_WASTES ? 1 : 0;
 
+	if (!(search->waivers & WAIVE_HELD))
+		lost += search->book->held;
 	if (flags & WAY_HALVES && !(search->waivers & WAIVE_HALVING))
 		lost += (bits_count(general) + 1) / 2;
+	if (lost > bits_count(general))
+		lost = bits_count(general);
 	for (; lost; lost--)
 		if (!add_seat(&search->matching, general))
 			return false;
@@ -371,6 +375,8 @@ static void choose_order(const struct rulebook *book, const struct demand *const
 			keys[i] = 3;
 		else if (book->in_order)
 			keys[i] = turn_of(book, demands[i]);
+		else if (book->has_generic_driver) /* it gives each event the lowest that is free */
+			keys[i] = 1 + bits_count(demand_reach(demands[i]));
 		else
 			keys[i] = solution->placements[i].way->code == demands[i]->ways[0].code ? 1
 												: 2;

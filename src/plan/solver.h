@@ -11,10 +11,11 @@ enum waiver {
 	WAIVE_REGISTERS = 1 << 2,
 	WAIVE_PARTNER = 1 << 3, /* with this one, every subset of a set that fits also fits */
 	WAIVE_ORDER = 1 << 4,	/* the limit on alternative codes beside a partner */
+	WAIVE_HELD = 1 << 5,	/* the counters that other programs hold */
 };
 
 /* All that perf_event_open() does not see when it tries a group on an empty PMU. */
-#define WAIVED_AT_OPEN (WAIVE_WATCHDOG | WAIVE_HALVING)
+#define WAIVED_AT_OPEN (WAIVE_WATCHDOG | WAIVE_HALVING | WAIVE_HELD)
 
 /* Each demand has ways or a refusal. */
 bool solver_fits(const struct rulebook *book, const struct demand *const *demands, size_t count,

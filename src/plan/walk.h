@@ -62,6 +62,8 @@ static inline void rule_rewrite(const struct image_rule *rule, const struct imag
 	}
 }
 
+uint64_t situation_of_levels(const struct tally_encoding *view);
+
 void demand_of_subject(struct demand *demand, const struct rulebook *book,
 		       const struct subject *subject);
 

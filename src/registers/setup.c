@@ -29,10 +29,7 @@ static struct subject subject_of(const struct seat *seat, bool interrupts)
 				     encoding->config[3] } };
 
 	subject.words[WORD_SITUATION] = (encoding->precise_ip & SITUATION_PRECISE) |
-					(encoding->exclude_user ? 0 : SITUATION_USER) |
-					(encoding->exclude_kernel ? 0 : SITUATION_KERNEL) |
-					(encoding->exclude_host ? SITUATION_GUEST_ONLY : 0) |
-					(encoding->exclude_guest ? SITUATION_HOST_ONLY : 0) |
+					situation_of_levels(encoding) |
 					(interrupts ? SITUATION_INTERRUPT : 0) |
 					bits_deposit(seat->counter, SITUATION_COUNTER);
 	return subject;
