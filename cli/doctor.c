@@ -47,6 +47,8 @@ static void print_table(const struct tally_diagnosis *diagnosis)
 	}
 	table_print(&table, stdout);
 	printf("\n%s\n", summary_of(diagnosis));
+	if (diagnosis->can_count_software)
+		puts("`tally verify` checks that the counts are right.");
 }
 
 static int run(struct cli *cli)

@@ -41,6 +41,7 @@ command_sources = files(
   'stat/results.c',
   'stat/settings.c',
   'stat/workload.c',
+  'verify.c',
 )
 
 origin = '$ORIGIN/..' / get_option('libdir')

@@ -41,6 +41,9 @@ has a page for each header, which is also found under each function's name.
 *tally_diagnosis*(3)
 	Find why counting fails.
 
+*tally_verify*(3)
+	Check that the counters tell the truth.
+
 *tally_error*(3)
 	Read a failure's cause and cure.
 

@@ -6,8 +6,8 @@ command_reader = files('page.awk', 'command.awk')
 header_reader = files('page.awk', 'header.awk')
 
 subcommands = [
-  'list', 'info', 'encode', 'plan', 'choose', 'probe', 'stat', 'report', 'doctor', 'import',
-  'complete',
+  'list', 'info', 'encode', 'plan', 'choose', 'probe', 'stat', 'report', 'doctor', 'verify',
+  'import', 'complete',
 ]
 command_tables = files('../cli/launchers.h', '../cli/options.c', '../cli/stat/settings.c')
 foreach name : subcommands
@@ -25,7 +25,7 @@ endforeach
 
 foreach name : [
   'catalog', 'context', 'counters', 'diagnosis', 'error', 'event', 'metric', 'plan', 'region',
-  'registers',
+  'registers', 'verify',
 ]
   header = files('../include/tally' / name + '.h')
   man_pages += {f'tally_@name@.3': [header_reader, header]}
@@ -33,6 +33,9 @@ foreach name : [
     check: true,
   )
   foreach function : functions.stdout().replace(',', '').split()
+    if function == f'tally_@name@'
+      continue
+    endif
     install_symlink(function + '.3',
       pointing_to: f'tally_@name@.3',
       install_dir: get_option('mandir') / 'man3',

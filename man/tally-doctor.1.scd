@@ -9,6 +9,6 @@ Each check prints what it found, and one that fails also prints the cure.
 @OPTIONS@
 # SEE ALSO
 
-*tally*(1), *tally-probe*(1), *tally_diagnose*(3)
+*tally*(1), *tally-probe*(1), *tally-verify*(1), *tally_diagnose*(3)
 
 The guide is _troubleshooting.md_; see *tally*(1) for its folder.

@@ -11,7 +11,7 @@ library_sources = files(
 
 foreach folder : [
   'catalog', 'pfm', 'event', 'plan', 'registers', 'metric', 'host', 'count', 'context', 'pfmlib',
-  'region',
+  'region', 'verify',
 ]
   if fs.exists(folder / 'meson.build')
     subdir(folder)

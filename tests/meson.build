@@ -8,7 +8,7 @@ subdir('guest')
 foreach area : [
   'base', 'catalog', 'event', 'plan', 'registers', 'metric', 'host', 'count', 'context', 'region',
   'import', 'data', 'cli', 'pfm4', 'pfm3', 'pfm2', 'papi', 'examples', 'docs', 'project', 'fuzz',
-  'x86',
+  'x86', 'verify',
 ]
   if import('fs').exists(area / 'meson.build')
     subdir(area)

@@ -26,5 +26,6 @@
 #include <tally/plan.h>
 #include <tally/region.h>
 #include <tally/registers.h>
+#include <tally/verify.h>
 
 #endif
