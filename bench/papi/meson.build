@@ -14,10 +14,10 @@ if meson.is_cross_build()
 else
   benchmark('papi/drop-in', papi_bench, args: [papi_client, any_core])
 
+  # With `depends`, Meson would put it on LD_LIBRARY_PATH, and the guest would not get the real PAPI.
   drop_in_folder = meson.project_build_root() / 'compat/papi'
   benchmark('papi/x86-reads-7.0', x86_rig,
     args: ['skx', papi_bench, papi_client, any_core, drop_in_folder],
-    depends: papi['0'],
   )
   newer_papi = test_cache / 'conda-papi'
   if fs.exists(newer_papi)
@@ -29,7 +29,6 @@ else
     )
     benchmark('papi/x86-reads-7.2', x86_rig,
       args: ['skx', papi_bench, newer_client, any_core, drop_in_folder],
-      depends: papi['2'],
     )
   endif
 endif
