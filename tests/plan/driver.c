@@ -1,60 +1,24 @@
 /* In the emulated machine: the planner's verdict against Linux's own Arm driver. */
-#include <linux/perf_event.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
-#include "support/library.h"
+#include "ask.h"
 #include "support/spin.h"
 
 #define MAX_SET 9
 
 static const char *const kinds[] = { "r08", "r08", "r03", "r11", "r08:long=1", "r11:long=1" };
 
-/* With enable_on_exec the driver counts a disabled leader in its check, as it does any other. */
-static enum tally_verdict ask_kernel(const struct tally_encoding *const *order, size_t count)
+static void work(void)
 {
-	struct {
-		uint64_t value, running;
-	} reading = { 0 };
-	int fds[MAX_SET];
-	size_t opened = 0;
-
-	for (; opened < count; opened++) {
-		struct perf_event_attr attr;
-
-		assert_int_equal(tally_encoding_to_attr(order[opened], &attr, sizeof(attr), NULL),
-				 0);
-		attr.disabled = attr.enable_on_exec = opened == 0;
-		attr.read_format = PERF_FORMAT_TOTAL_TIME_RUNNING;
-		fds[opened] =
-			(int)syscall(SYS_perf_event_open, &attr, 0, -1, opened ? fds[0] : -1, 0);
-		if (fds[opened] < 0)
-			break;
-	}
-	if (count && opened == count) {
-		ioctl(fds[0], PERF_EVENT_IOC_ENABLE, 0);
-		spin(1000);
-		assert_int_equal(read(fds[0], &reading, sizeof(reading)), sizeof(reading));
-	}
-	for (size_t i = 0; i < opened; i++)
-		close(fds[i]);
-	return opened < count	 ? TALLY_REFUSED_AT_OPEN
-	       : reading.running ? TALLY_FITS
-				 : TALLY_NEVER_RUNS;
+	spin(1000);
 }
 
 static void check_passes_run(const struct tally_plan *plan, const char *text)
 {
-	const struct tally_encoding *order[MAX_SET];
-
 	for (size_t pass = 0; pass < plan->pass_count; pass++) {
-		const struct tally_group *group = plan->passes[pass]->groups[0];
+		struct group group = group_of_plan(plan->passes[pass]->groups[0]);
 
-		for (size_t i = 0; i < group->member_count; i++)
-			order[i] = group->members[i]->encoding;
-		if (ask_kernel(order, group->member_count) != TALLY_FITS)
+		if (ask_kernel(&group, work).verdict != TALLY_FITS)
 			fail_msg("pass %zu of %s does not run", pass, text);
 	}
 }
@@ -62,17 +26,13 @@ static void check_passes_run(const struct tally_plan *plan, const char *text)
 static void check_no_order_runs(const struct tally_events *events, struct rng *rng,
 				const char *text)
 {
-	const struct tally_encoding *order[MAX_SET] = { NULL };
-	size_t count = tally_events_count(events);
+	struct group group = { 0 };
 
+	for (size_t i = 0; i < tally_events_count(events); i++)
+		group_add(&group, tally_events_get(events, i)->encodings[0]);
 	for (int attempt = 0; attempt < 6; attempt++) {
-		for (size_t i = 0; i < count; i++) {
-			size_t other = rng_below(rng, i + 1);
-
-			order[i] = order[other];
-			order[other] = tally_events_get(events, i)->encodings[0];
-		}
-		if (ask_kernel(order, count) == TALLY_FITS)
+		group_shuffle(&group, rng);
+		if (ask_kernel(&group, work).verdict == TALLY_FITS)
 			fail_msg("%s runs, though the planner refuses it", text);
 	}
 }

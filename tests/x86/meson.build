@@ -21,3 +21,5 @@ foreach model : ['nhm', 'spr', 'glm', 'zen2', 'zen4']
 endforeach
 
 subdir('count')
+
+subdir('plans')
