@@ -12,6 +12,9 @@ unthrottled = ['--sysctl', 'kernel.perf_cpu_time_max_percent=0']
 old_two_cpus = ['--kernel', '6.1', '--parallel']
 old_one_cpu = ['--kernel', '6.1', '--smt', 'off']
 
+# Two tests in one boot. Only the second can have arguments.
+one_then_another = ['sh', '-c', '"$0" && "$@"']
+
 stat = [files('stat.sh'), team_exe]
 intel = files('intel.sh')
 amd = files('amd.sh')
@@ -23,9 +26,9 @@ quick = {
   'stat-spr': [perf, 'spr', stat],
   'intel-skx': [perf, 'skx', intel, 'skx'],
   'amd-zen4': [perf, 'zen4', amd, 'zen4'],
-  'hybrid-adl': [perf, 'adl', hybrid],
+  'hybrid-adl': [perf, 'adl', one_then_another, hybrid, files('hybrid-turns.sh')],
   'reads-zen4': [no_watchdog, 'zen4', reads_exe],
-  'overflow-and-regions-skx': [unthrottled, 'skx', 'sh', '-c', '"$0" && "$@"', overflow_exe, regions],
+  'overflow-and-regions-skx': [unthrottled, 'skx', one_then_another, overflow_exe, regions],
   'paranoid-zen3': ['zen3', files('paranoid.sh')],
   'doctor-zen3': [perf, '--background', 'zen3', doctor, '6', '5'],
 }
