@@ -24,7 +24,8 @@ static bool is_superseded(const struct tallypriv_pfm_pmu *pmu)
 {
 	const struct tallypriv_pfm_pmu *first = library->default_pmu;
 
-	return pmu->kind == PFM_KIND_CORE && first && strcmp(pmu->device, first->device) == 0;
+	return pmu->kind == PFM_KIND_CORE && !pmu->fallback && first &&
+	       strcmp(pmu->device, first->device) == 0;
 }
 
 static void list_pmus_of(enum pfm_kind kind, bool fallback)
@@ -67,8 +68,8 @@ const struct list *component_pmus(enum component component)
 	} else {
 		list_pmus_of(PFM_KIND_KERNEL, false);
 		list_pmus_of(PFM_KIND_CORE, false);
-		if (!library->default_pmu)
-			list_pmus_of(PFM_KIND_CORE, true);
+		/* Last, so that the architectural PMU is the default only if there is no other. */
+		list_pmus_of(PFM_KIND_CORE, true);
 	}
 	if (pmus->count)
 		qsort(pmus->items, pmus->count, sizeof(void *), by_id);

@@ -69,6 +69,27 @@ static int read_raw(struct lookup *lookup, struct span text)
 	return status;
 }
 
+static int read_topdown(struct lookup *lookup, struct span text)
+{
+	const struct list *events = member_topdown(lookup->pfm, lookup->member);
+	struct span name = pfm_first_part(text);
+
+	for (size_t i = 0; i < events->count; i++) {
+		const struct outsider *event = events->items[i];
+
+		if (!span_is(name, event->name))
+			continue;
+		lookup->position = first_outsider(lookup->member) + (int)i;
+		int status = read_outsider(lookup, span_of(event->name), event->entry.config,
+					   span_skip(text, name.length));
+
+		if (lookup->encoding)
+			lookup->encoding->type = PERF_TYPE_RAW;
+		return status;
+	}
+	return PFM_NOT_FOUND;
+}
+
 static int read_tracepoint(struct lookup *lookup, struct span text)
 {
 	const struct scope *scope = &lookup->pfm->context->scope;
@@ -83,7 +104,8 @@ static int read_tracepoint(struct lookup *lookup, struct span text)
 		return PFM_NOT_FOUND;
 	const struct outsider *found = lookup->member->outsiders.items[number];
 
-	lookup->position = first_outsider(lookup->member) + number;
+	lookup->position = first_outsider(lookup->member) +
+			   (int)member_topdown(lookup->pfm, lookup->member)->count + number;
 	if (system.length == text.length)
 		return lookup->encoding ? PFM_MASK_MISSING : 0;
 	struct span name = pfm_first_part(span_skip(text, system.length + 1));
@@ -166,8 +188,11 @@ static void turn_to(struct lookup *lookup, struct member *member)
 
 static int read_in_tables(struct lookup *lookup, struct span text)
 {
-	return member_is(lookup->member, PFM_ID_PERF_RAW) ? read_raw(lookup, text)
-							  : read_listed(lookup, text);
+	if (member_is(lookup->member, PFM_ID_PERF_RAW))
+		return read_raw(lookup, text);
+	int status = read_listed(lookup, text);
+
+	return status == PFM_NOT_FOUND ? read_topdown(lookup, text) : status;
 }
 
 static int read_beyond_tables(struct lookup *lookup, struct span text, int refusal)

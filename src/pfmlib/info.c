@@ -17,7 +17,11 @@ struct found {
 
 static int count_listed_outsiders(struct tallypriv_pfm *pfm, struct member *member)
 {
-	return member_lists_outsiders(pfm, member) ? (int)member_outsiders(pfm, member)->count : 0;
+	size_t count = member_topdown(pfm, member)->count;
+
+	if (member_lists_outsiders(pfm, member))
+		count += member_outsiders(pfm, member)->count;
+	return (int)count;
 }
 
 /* The first position from this one on that is listed, or -1. */
@@ -99,9 +103,13 @@ static bool find(struct tallypriv_pfm *pfm, int index, struct found *found)
 		found->style = &pfm->tables.styles[found->event->style];
 		return found->event->name;
 	}
-	const struct list *outsiders = member_outsiders(pfm, member);
+	const struct list *outsiders = member_topdown(pfm, member);
 	size_t number = (size_t)(position - first_outsider(member));
 
+	if (number >= outsiders->count) {
+		number -= outsiders->count;
+		outsiders = member_outsiders(pfm, member);
+	}
 	found->outsider = number < outsiders->count ? outsiders->items[number] : NULL;
 	found->style = outsider_style(&pfm->tables, member);
 	return found->outsider;

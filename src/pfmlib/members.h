@@ -9,7 +9,7 @@
 #define TYPE_UNREAD (-2)
 #define TYPE_ABSENT (-1)
 
-/* A vendor's event, or a system of tracepoints. */
+/* A vendor's event, a top-down event of the kernel's, or a system of tracepoints. */
 struct outsider {
 	const char *name;
 	struct entry entry;	 /* of a vendor's */
@@ -41,6 +41,8 @@ struct tallypriv_pfm {
 	struct member *members; /* in the order of the search */
 	size_t member_count;
 	uint8_t member_of[PFM_ID_LIMIT]; /* by id, 1 + a position; a PMU that was moved has two */
+	atomic_bool has_topdown;
+	struct list topdown; /* the perf PMU's first outsiders */
 	pthread_mutex_t lock;
 	struct arena arena;
 };
@@ -80,6 +82,9 @@ static inline const struct pfm_style *outsider_style(const struct pfm_tables *ta
 const struct list *member_outsiders(struct tallypriv_pfm *pfm, struct member *member);
 int member_find_outsider(struct tallypriv_pfm *pfm, struct member *member, const char *name);
 bool member_lists_outsiders(struct tallypriv_pfm *pfm, struct member *member);
+
+/* topdown.c. They come before the member's other outsiders; only the perf PMU has any. */
+const struct list *member_topdown(struct tallypriv_pfm *pfm, const struct member *member);
 
 /* The vendor's words for the event with these registers, or NULL. */
 const char *member_describe(struct tallypriv_pfm *pfm, struct member *member, uint64_t config,

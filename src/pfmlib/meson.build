@@ -1,1 +1,1 @@
-library_sources += files('encode.c', 'info.c', 'members.c', 'outsiders.c')
+library_sources += files('encode.c', 'info.c', 'members.c', 'outsiders.c', 'topdown.c')

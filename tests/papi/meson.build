@@ -12,7 +12,6 @@ endforeach
 # system's library and no run path, so that only LD_LIBRARY_PATH selects ours.
 systems_papi = cc.find_library('papi')
 test('papi/headers', find_program('headers.sh'), suite: 'plain', timeout: 60)
-test('papi/tools', find_program('tools.sh'), depends: papi_chooser, suite: 'plain', timeout: 60)
 test('papi/files', find_program('files.sh'),
   depends: executable('marks', 'marks.c', dependencies: systems_papi),
   suite: 'plain',
@@ -21,11 +20,14 @@ foreach mode : ['plain', 'clocks']
   test('papi/examples-' + mode, find_program('with-examples'), args: mode, suite: 'plain', timeout: 100)
 endforeach
 
-test('papi/guest-tools', guest,
-  args: ['--cpu', 'cortex-a57', '--with', papi_chooser, files('tools.sh'), 'cortex-a57'],
-  suite: 'guest',
-  timeout: 60,
-)
+foreach name : ['tools', 'listings']
+  test('papi/' + name, find_program(name + '.sh'), depends: papi_chooser, suite: 'plain', timeout: 60)
+  test('papi/guest-' + name, guest,
+    args: ['--cpu', 'cortex-a57', '--with', papi_chooser, files(name + '.sh'), 'cortex-a57'],
+    suite: 'guest',
+    timeout: 60,
+  )
+endforeach
 test('papi/guest-examples', find_program('with-examples'), args: 'guest', depends: spin_exe, suite: 'guest', timeout: 100)
 
 # headers.sh builds it; this tells clang-tidy how.

@@ -51,7 +51,7 @@ for pmu in skl icx amd64_fam17h_zen2; do
 done
 
 test_case "papi_native_avail lists all that it did of this machine's"
-theirs papi_native_avail | names | grep -v Total | sort -u >theirs.txt
+theirs env "$hidden" papi_native_avail | names | grep -v Total | sort -u >theirs.txt
 ours env "$hidden" papi_native_avail | names | sort -u >ours.txt
 expect grep -q TASK-CLOCK theirs.txt
 run comm -23 theirs.txt ours.txt

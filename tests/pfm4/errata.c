@@ -126,6 +126,8 @@ void errata_mend(const char *text, struct answer *ours, struct answer *theirs)
 		drop_setting(theirs->text, ":freq=");
 	if (strstr(ours->text, ":freq="))
 		drop_setting(theirs->text, ":period=");
+	if (strstr(theirs->text, " ix86arch::") && !strstr(theirs->text, ":t="))
+		drop_setting(ours->text, ":t=0");
 	if (matches("netburst*", text)) {
 		drop_first_levels(ours->text);
 		drop_first_levels(theirs->text);

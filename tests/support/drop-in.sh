@@ -33,9 +33,10 @@ core_pmus() {
 	"$@" papi_component_avail 2>/dev/null | sed -n '/PMUs supported/{s/.*: //p;q;}' | tr -d ' ' | tr , '\n'
 }
 
-# For LIBPFM_DISABLED_PMUS. On a CPU that libpfm4 does not know, it hides the PMUs that the drop-in
-# has for it, since they also decide which levels the software events have. Elsewhere it is empty.
+# For LIBPFM_DISABLED_PMUS. On a CPU that libpfm4 does not know, it leaves both libraries with no
+# core PMU, since that also decides which levels the software events have. Elsewhere it is empty.
 newer_pmus() {
 	core_pmus env LD_PRELOAD="$any_core" | grep -qx unknown_core || return 0
-	core_pmus ours env | grep -Evx 'perf|perf_raw|ix86arch|unknown_core' | tr '\n' ,
+	core_pmus ours env | grep -Evx 'perf|perf_raw|unknown_core' | tr '\n' ,
+	echo ix86arch
 }

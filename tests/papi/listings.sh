@@ -1,0 +1,55 @@
+#!/bin/sh
+# listings.sh [cortex-a57]: the drop-in lists the events that PAPI does on this machine.
+. "$TEST_SOURCE/tests/support/tap.sh"
+. "$TEST_SOURCE/tests/papi/libraries.sh"
+
+chooser=$drop_in/papi_event_chooser
+LIBPFM_DISABLED_PMUS=$(newer_pmus)
+export LIBPFM_DISABLED_PMUS
+
+# What a chooser lists, less the codes and descriptions, which are each library's own.
+listed() {
+	"$@" 2>/dev/null | sed -n '/^Fast counter/,$p' | grep -v '^ |\|^Fast' |
+		sed 's/0x4[0-9a-f]*//; s/  |.*//; s/^\(PAPI_[^ ]* *0x[0-9a-f]*\) .*/\1/'
+}
+
+# expect_same_choice ARGUMENT...
+expect_same_choice() {
+	listed theirs papi_event_chooser "$@" >theirs.txt
+	listed ours papi_event_chooser "$@" >ours.txt
+	listed "$chooser" "$@" >own.txt
+	expect grep '^Total events reported: [1-9]' theirs.txt
+	expect cmp ours.txt own.txt
+	run diff theirs.txt ours.txt
+}
+
+test_case 'the same native events, unit masks and modifiers, in the same order'
+names() {
+	grep -E '^\| ([^ ]|    :)' | tr -d '| '
+}
+theirs papi_native_avail 2>/dev/null | names >theirs.txt
+ours papi_native_avail | names >ours.txt
+expect [ "$(wc -l <theirs.txt)" -gt 500 ]
+# Ours may have more, as the errata say.
+expect_equal "$(diff theirs.txt ours.txt | grep -c '^[<-][^-]')" 0
+
+test_case 'the choosers agree on native events'
+expect_same_choice NATIVE perf::TASK-CLOCK
+if [ "$(uname -m)" = aarch64 ] || ! ls -d /sys/bus/event_source/devices/cpu* >/dev/null 2>&1; then
+	# Whether PAPI's chooser lists these three modifiers varies from one run to another.
+	expect_equal "$(grep -E '^(< |-[^-]|> |\+[^+])' stdout | grep -Ev '^[>+].*:(period|freq|cpu)=0$')" ''
+fi
+
+if [ "${1:-}" = cortex-a57 ]; then
+	test_case 'the choosers agree when the counters are short'
+	full='INST_RETIRED SW_INCR EXCEPTION_TAKEN EXCEPTION_RETURN INST_RETIRED:k'
+	# shellcheck disable=SC2086
+	expect_same_choice NATIVE $full
+	expect_status 0
+	expect_same_choice PRESET PAPI_TOT_CYC
+	# tally has more presets, as the docs say, and lacks none.
+	expect_equal "$(grep '^[<-]PAPI_\|^< PAPI_' stdout)" ''
+	expect grep -x 'Total events reported: 49' ours.txt
+fi
+
+finish
