@@ -23,3 +23,4 @@ endforeach
 subdir('count')
 
 subdir('plans')
+subdir('drop-ins')
