@@ -8,7 +8,7 @@ static int fail_to_resolve(int status, struct tally_error *why)
 {
 	if (status == TALLY_ERR_MEMORY)
 		return status;
-	error_set(why, TALLY_ERR_UNAVAILABLE, "tally has no events for it on this CPU");
+	error_set(why, TALLY_ERR_UNAVAILABLE, "tally finds no events for it on this CPU");
 	error_hint(why, "`tally info NAME` says why");
 	return TALLY_ERR_UNAVAILABLE;
 }
@@ -134,7 +134,7 @@ int meter_run(struct meter *meter, struct stage *stage, enum workload workload, 
 	      struct sample *sample, struct tally_error *why)
 {
 	for (size_t pass = 0; pass < meter->plan->pass_count; pass++) {
-		int status = workload_prepare(stage, workload, n, why);
+		int status = stage_prepare(stage, workload, n, why);
 
 		if (!status)
 			status = start_anew(meter->sets[pass], why);
@@ -142,7 +142,7 @@ int meter_run(struct meter *meter, struct stage *stage, enum workload workload, 
 			return status;
 		double start = thread_time();
 
-		workload_run(stage, workload, n);
+		stage_run(stage, workload, n);
 		sample->ns = thread_time() - start;
 		status = tally_counters_stop(meter->sets[pass], why);
 		if (!status)
@@ -162,7 +162,7 @@ int meter_read_both_ways(struct meter *meter, struct stage *stage, enum workload
 
 	if (status)
 		return status;
-	workload_run(stage, workload, workload_iterations(workload));
+	stage_run(stage, workload, workload_iterations(workload));
 	bool is_in_user_space = count_reads_in_user_space(set);
 
 	status = tally_counters_read(set, why);

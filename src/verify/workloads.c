@@ -232,8 +232,7 @@ static int prepare_moves(const struct stage *stage, struct tally_error *err)
 	return fail(err, TALLY_ERR_UNAVAILABLE, "this thread may run on only one CPU");
 }
 
-int workload_prepare(struct stage *stage, enum workload workload, uint64_t n,
-		     struct tally_error *err)
+int stage_prepare(struct stage *stage, enum workload workload, uint64_t n, struct tally_error *err)
 {
 	switch (workload) {
 	case BUSY:
@@ -258,7 +257,7 @@ __attribute__((no_sanitize("address", "thread"))) static void touch_pages(char *
 		((volatile char *)start)[i * page] = 1;
 }
 
-void workload_run(struct stage *stage, enum workload workload, uint64_t n)
+void stage_run(struct stage *stage, enum workload workload, uint64_t n)
 {
 	/* Long enough that the timer does not ring before the thread has left the CPU. */
 	const struct timespec nap = { .tv_nsec = 200000 };

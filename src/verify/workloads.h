@@ -71,9 +71,8 @@ unsigned int workload_lanes(enum workload workload);
 bool workload_is_fused(enum workload workload);
 
 /* Call it before each run, with the counters stopped. */
-int workload_prepare(struct stage *stage, enum workload workload, uint64_t n,
-		     struct tally_error *err);
-void workload_run(struct stage *stage, enum workload workload, uint64_t n);
+int stage_prepare(struct stage *stage, enum workload workload, uint64_t n, struct tally_error *err);
+void stage_run(struct stage *stage, enum workload workload, uint64_t n);
 
 void stage_clear(struct stage *stage);
 

@@ -45,9 +45,9 @@ TEST(no_workload_raises_a_floating_point_exception)
 
 		if (!workload_lanes(each))
 			continue;
-		assert_int_equal(workload_prepare(&stage, each, n, NULL), 0);
+		assert_int_equal(stage_prepare(&stage, each, n, NULL), 0);
 		feclearexcept(FE_ALL_EXCEPT);
-		workload_run(&stage, each, n);
+		stage_run(&stage, each, n);
 		assert_int_equal(fetestexcept(FE_ALL_EXCEPT), 0);
 	}
 	stage_clear(&stage);

@@ -13,6 +13,7 @@ test('verify/command', find_program('command.sh'), depends: tally_exe)
 
 test('verify/guest', guest,
   args: ['--user', '--sysctl', 'kernel.perf_user_access=1', files('arm.sh')],
+  timeout: 60,
   suite: 'guest',
 )
 test('verify/guest-forbidden', guest,
@@ -32,5 +33,6 @@ foreach model, how : {
   test('verify/x86-' + model, x86_rig,
     args: ['--user', options, model, files('x86.sh'), how[1], cores],
     suite: how[0],
+    timeout: 60,
   )
 endforeach

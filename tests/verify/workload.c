@@ -47,7 +47,7 @@ static void prepare(struct stage *stage, enum workload workload, uint64_t n)
 {
 	struct tally_error why = TALLY_ERROR_INIT;
 
-	if (workload_prepare(stage, workload, n, &why) != 0)
+	if (stage_prepare(stage, workload, n, &why) != 0)
 		errx(1, "%s", why.message);
 }
 
@@ -105,6 +105,6 @@ int main(int argc, char **argv)
 	if (strcmp(argv[1], "step") == 0)
 		be_followed();
 	prepare(&stage, workload, n);
-	workload_run(&stage, workload, n);
+	stage_run(&stage, workload, n);
 	_exit(0);
 }
