@@ -215,7 +215,7 @@ static void append_once(struct cli *cli, struct list *names, const char *name)
 
 static bool is_dead(const struct tally_finding *finding)
 {
-	return finding->counted == 0 && finding->unit[0] == '\0';
+	return finding->counted == 0 && (!finding->unit[0] || strcmp(finding->unit, "GHz") == 0);
 }
 
 /* A PMU that counts nothing gets one sentence, and not one for each name. */

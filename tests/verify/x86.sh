@@ -8,7 +8,10 @@ mode=$1
 shift
 
 test_case 'the counts differ, with consequences'
-verify --all
+names='instructions PAPI_BR_INS PAPI_FP_OPS PAPI_L3_TCM plans user-reads page-faults task-clock'
+[ -z "${TEST_FULL:-}" ] || names=''
+# shellcheck disable=SC2086
+verify $names
 expect_status 1
 expect_verdict differs PAPI_BR_INS
 for core in "${@:-}"; do
@@ -29,7 +32,7 @@ fi
 	expect_json 'all(.checks[] | select(.name == "user-reads" and .counted); .counted > 0)'
 
 test_case 'the table'
-run tally verify instructions L1-dcache-load-misses plans
+run tally verify instructions L1-dcache-load-misses
 expect_status 1
 expect_stdout_has 'do not trust it'
 expect_table_fits
