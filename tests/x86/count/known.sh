@@ -10,9 +10,9 @@ else
 	branches=0xc4 misses=0xc5
 fi
 
-test_case 'generic events'
-expect_counts "363600 545400 $(count_of 1212 $branches) $(count_of 1212 $misses)" \
-	-e cycles,instructions,branches,branch-misses -- "$@"
+test_case 'generic events, two at a time, since Silvermont has only two general counters'
+expect_counts '363600 545400' -e cycles,instructions -- "$@"
+expect_counts "$(count_of 1212 $branches) $(count_of 1212 $misses)" -e branches,branch-misses -- "$@"
 
 test_case 'levels'
 expect_counts '540000 5400' -e instructions:u,instructions:k -- "$@"

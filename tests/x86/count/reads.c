@@ -161,6 +161,7 @@ TEST(reads_are_right_across_switches_and_migrations)
 
 static void *work_and_read(void *counters)
 {
+	move_to_cpu(1);
 	simpmu_work(77777, SIMPMU_USER);
 	read_set(counters);
 	return NULL;
@@ -171,9 +172,13 @@ TEST(another_thread_reads_the_owners_counts)
 	struct tally_counters *counters = START(PAIR, 0);
 	pthread_t thread;
 
+	move_to_cpu(0);
 	simpmu_work(1000, SIMPMU_USER);
 	pthread_create(&thread, NULL, work_and_read, counters);
-	pthread_join(thread, NULL);
+	/* While the owner runs, its pages point at counters, which on the other CPU are not its
+	 * own. */
+	while (pthread_tryjoin_np(thread, NULL) != 0)
+		__builtin_ia32_pause();
 	assert_exact(counters, 0, 1000UL * SIMPMU_INSTRUCTIONS);
 	tally_counters_close(counters);
 }
