@@ -7,7 +7,10 @@
 #include "plan/ask.h"
 #include "simpmu.h"
 
-#define UNITS 255 /* makes the top-down shares whole */
+/* Multiples of 255 make the top-down shares whole. */
+#define USER_UNITS 255U
+#define KERNEL_UNITS 510U
+
 #define SLOTS 0x0400
 #define FIRST_SHARE 0x8000
 #define CORE_CYCLES 0x003c
@@ -19,7 +22,8 @@
 
 static void work(void)
 {
-	simpmu_work(UNITS, SIMPMU_USER);
+	simpmu_work(USER_UNITS, SIMPMU_USER);
+	simpmu_work(KERNEL_UNITS, SIMPMU_KERNEL);
 }
 
 /* The first CPU of the kind of core that counts it. */
@@ -65,10 +69,14 @@ static uint64_t expected_count(const struct perf_event_attr *attr)
 {
 	if (is_generic(attr) || (attr->precise_ip && (attr->config & 0xffff) == CORE_CYCLES))
 		return ask_kernel(&(struct group){ 1, { *attr } }, work).counts[0];
-	if (is_share(attr))
-		return simpmu_rate(SLOTS, 0) *
-		       (SIMPMU_SHARES >> (attr->config >> 8 & 7) * 8 & 0xff);
-	return simpmu_rate(attr->config, attr->config1) * UNITS;
+	uint64_t units =
+		(attr->exclude_user ? 0 : USER_UNITS) + (attr->exclude_kernel ? 0 : KERNEL_UNITS);
+
+	if (!is_share(attr))
+		return simpmu_rate(attr->config, attr->config1) * units;
+	uint64_t share = SIMPMU_SHARES >> (attr->config >> 8 & 7) * 8 & 0xff;
+
+	return simpmu_rate(SLOTS, 0) * units * share / 255;
 }
 
 /* Every event has a rate, so 0 is wrong even if the event gives it alone too. */
@@ -147,9 +155,13 @@ static void lead_with_slots(struct group *group)
 	if (!share)
 		return;
 	if (slots == group->count)
-		group->attrs[group->count++] = (struct perf_event_attr){ .size = sizeof(*share),
-									 .type = share->type,
-									 .config = SLOTS };
+		group->attrs[group->count++] = (struct perf_event_attr){
+			.size = sizeof(*share),
+			.type = share->type,
+			.config = SLOTS,
+			.exclude_user = share->exclude_user,
+			.exclude_kernel = share->exclude_kernel,
+		};
 	group_swap(group, 0, slots);
 }
 

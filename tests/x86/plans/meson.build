@@ -27,3 +27,11 @@ foreach name, model : {
 }
   test('x86/plans-' + name, x86_rig, args: [model, x86_plans], suite: ['x86', 'full'])
 endforeach
+
+# The rules are those of Linux 6.12. For these models Linux 6.1 has the same.
+foreach model : ['skx', 'icx']
+  test('x86/plans-@0@-linux-6.1'.format(model), x86_rig,
+    args: ['--kernel', '6.1', '--parallel', model, x86_plans],
+    suite: ['x86', 'full'],
+  )
+endforeach

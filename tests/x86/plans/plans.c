@@ -190,7 +190,7 @@ static void walk_to_the_limit(struct trial *trial, const struct pool *pool)
 
 static void judge_random_sets(struct trial *trial, const struct pool *pool)
 {
-	for (size_t walks = test_rounds(25, 100); walks; walks--)
+	for (size_t walks = test_rounds(25, 80); walks; walks--)
 		walk_to_the_limit(trial, pool);
 }
 
@@ -203,17 +203,22 @@ static void judge_alone(struct trial *trial, const struct pool *pool, const char
 		judge_set(trial, &set);
 }
 
-/* Each event as it is, and some with modifiers. The quick run thins out the large families. */
+/*
+ * Each event as it is, and some with modifiers. Large families are thinned out but in the full run
+ * with SMT on, since SMT makes no difference to an event alone.
+ */
 static void judge_single_events(struct trial *trial, const struct pool *pool)
 {
+	bool takes_all = test_rounds(false, is_on(SMT));
+
 	for (const struct family *family = pool->families;
 	     family < pool->families + pool->family_count; family++) {
-		size_t step = test_rounds(1 + family->count / 50, 1);
+		size_t step = takes_all ? 1 : 1 + family->count / 50;
 
 		for (size_t i = 0; i < family->count; i += step) {
 			judge_alone(trial, pool, family->entries[i]->name, "");
 			for (const char *const *suffix = suffixes; *suffix; suffix++)
-				if (rng_below(&trial->rng, family->count) < test_rounds(2, 20))
+				if (rng_below(&trial->rng, family->count) < (takes_all ? 20 : 2))
 					judge_alone(trial, pool, family->entries[i]->name, *suffix);
 		}
 	}

@@ -3,8 +3,8 @@
 #include <stdio.h>
 
 const char *const suffixes[] = {
-	":p",	  ":pp",	 ":ppp", ":cmask=1", ":cmask=2:inv=1", ":cmask=1:edge=1",
-	":any=1", ":cmask=1:pp", ":u",	 NULL,
+	":p",	       ":pp", ":ppp", ":cmask=1", ":cmask=2:inv=1", ":cmask=1:edge=1", ":any=1",
+	":cmask=1:pp", ":u",  ":k",   NULL,
 };
 
 #define SUFFIX_COUNT (sizeof(suffixes) / sizeof(suffixes[0]) - 1)
