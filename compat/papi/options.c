@@ -32,14 +32,15 @@ static int change_target(struct settings *settings, int option, const PAPI_optio
 		return refuse_because(PAPI_EINVAL, "the set is not attached", NULL);
 	if (option != PAPI_DETACH && is_attached)
 		return refuse_because(PAPI_EINVAL, "the set is attached already", NULL);
-	if (option == PAPI_CPU_ATTACH
-		    ? value->cpu.cpu_num > INT_MAX
-		    : option == PAPI_ATTACH && (!value->attach.tid || value->attach.tid > INT_MAX))
+	if (option == PAPI_CPU_ATTACH ? value->cpu.cpu_num > INT_MAX
+				      : option == PAPI_ATTACH && value->attach.tid > INT_MAX)
 		return refuse(PAPI_EINVAL);
 	if (option == PAPI_CPU_ATTACH)
 		settings->cpu = (int)value->cpu.cpu_num;
-	else
-		settings->tid = option == PAPI_ATTACH ? (pid_t)value->attach.tid : 0;
+	else if (option == PAPI_DETACH)
+		settings->tid = 0;
+	else /* As for the kernel, 0 is the calling thread. */
+		settings->tid = value->attach.tid ? (pid_t)value->attach.tid : gettid();
 	return PAPI_OK;
 }
 

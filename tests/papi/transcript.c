@@ -1,6 +1,7 @@
 /*
  * Prints what a long series of calls returns, so that two libraries can be compared line by line.
  */
+#include <limits.h>
 #include <papi.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -243,7 +244,8 @@ static void options(void)
 	SAY(PAPI_get_opt(PAPI_DETACH, &option));
 	SAY(PAPI_get_opt(PAPI_INHERIT, &option));
 	SAY(PAPI_detach(set));
-	SAY(PAPI_attach(set, 0) < 0);
+	/* PAPI attaches only where there is a core PMU, so this one is to no thread. */
+	SAY(PAPI_attach(set, INT_MAX) < 0);
 	SAY(PAPI_cleanup_eventset(set));
 	SAY(PAPI_destroy_eventset(&set) + set);
 	SAY(PAPI_create_eventset(&set) + set);

@@ -68,6 +68,9 @@ expect_counts "$all" 450000 papi-steps add=perf::INSTRUCTIONS start work=1000 ke
 expect_counts "$all" 4500 papi-steps domain=2 add=perf::INSTRUCTIONS start work=1000 kernel=10 stop
 expect_counts "$all" 454500 papi-steps domain=3 add=perf::INSTRUCTIONS start work=1000 kernel=10 stop
 
+test_case 'thread 0 is the caller'
+expect_counts "$all" 450000 papi-steps add=perf::INSTRUCTIONS attach=0 start work=1000 stop
+
 test_case 'presets and a native event'
 expect_counts "$ours" "300000 450000 $(of 1000 $branch_code)" papi-steps \
 	add=PAPI_TOT_CYC add=PAPI_TOT_INS add=PAPI_BR_INS start work=1000 stop
@@ -76,8 +79,8 @@ expect_counts "$all" "$(of 1000 $mispredict_code)" papi-steps add=$mispredicts s
 case $model in
 skx | icx | spr | emr | gnr)
 	test_case 'a derived preset weighs its events'
-	# PAPI 7.0's presets end with Ice Lake.
-	case $model in skx | icx) with_presets=$all ;; *) with_presets="$ours ${peers#7.0}" ;; esac
+	# Not every peer has presets for the later models.
+	case $model in skx | icx) with_presets=$all ;; *) with_presets=$ours ;; esac
 	expect_counts "$with_presets" $(($(of 1000 0x01c7) + $(of 2000 0x04c7) + $(of 4000 0x10c7) + $(of 8000 0x40c7))) \
 		papi-steps add=PAPI_DP_OPS start work=1000 stop
 	;;

@@ -84,6 +84,11 @@ static int multiplex(const char *unused)
 	return status ? status : PAPI_set_multiplex(set);
 }
 
+static int attach(const char *thread)
+{
+	return PAPI_attach(set, (unsigned long)number(thread));
+}
+
 static int choose_domain(const char *domain)
 {
 	return PAPI_set_domain(number(domain));
@@ -158,6 +163,7 @@ static const struct {
 	{ "cpu", move },
 	{ "add", add },
 	{ "multiplex", multiplex },
+	{ "attach", attach },
 	{ "domain", choose_domain },
 	{ "threshold", set_threshold },
 	{ "overflows", print_overflows },
