@@ -34,7 +34,7 @@ take_along() {
 
 take_project_along() {
 	take_along "$TEST_SOURCE/tests"
-	find "$TEST_BUILD" -name '*.p' -prune -o \( -name 'lib*.so*' -o -path "$TALLY" \) -print |
+	find "$TEST_BUILD" -name '*.p' -prune -o \( -name 'lib*.so*' -o -path "$TALLY" \) -xtype f -print |
 		while read -r file; do take_along "$file"; done
 }
 
