@@ -107,6 +107,41 @@ TEST(a_level_is_read_once_a_package_and_survives_a_reset)
 	assert_int_equal(value->count, 43);
 }
 
+/* Some kernels add to a cgroup's times what has passed since it was last counted. */
+TEST(times_longer_than_the_run_are_not_believed)
+{
+	const uint64_t hour = UINT64_C(3600000000000);
+	struct tally_counters_options options = { .target = TALLY_TARGET_CPUS,
+						  .cpus = "0",
+						  .cgroup = "job" };
+
+	machine_plain(&machine);
+	tree_write(&machine, "sys/fs/cgroup/job/cgroup.procs", "");
+	assert_ok(try_open(NULL, "page-faults,r101", options), err);
+	assert_ok(tally_counters_start(counters, &err), err);
+	const struct tally_value *software = tally_counters_value(counters, 0);
+	const struct tally_value *hardware = tally_counters_value(counters, 1);
+
+	give(find_config(PERF_COUNT_SW_PAGE_FAULTS), 70, 2 * hour, hour);
+	give(find_config(0x101), 500, 2 * hour, hour);
+	assert_int_equal(software->status, TALLY_EXACT);
+	assert_int_equal(software->count, 70);
+	assert_true(software->running_ns < hour);
+	assert_int_equal(hardware->status, TALLY_ESTIMATED);
+	assert_int_equal(hardware->count, 500);
+	assert_contains(hardware->cause, "longer than the run");
+}
+
+TEST(a_software_event_is_never_scaled)
+{
+	machine_plain(&machine);
+	const struct tally_value *value = start("page-faults", TALLY_SPLIT_NONE);
+
+	give(0, 70, 300, 100);
+	assert_int_equal(value->status, TALLY_EXACT);
+	assert_int_equal(value->count, 70);
+}
+
 TEST(a_group_that_the_kernel_refuses_is_split_with_a_warning)
 {
 	machine_plain(&machine);
@@ -163,6 +198,8 @@ int main(void)
 		CASE(an_uncore_event_opens_on_each_instance_and_socket),
 		CASE(scale_and_unit_are_the_kernels),
 		CASE(a_level_is_read_once_a_package_and_survives_a_reset),
+		CASE(times_longer_than_the_run_are_not_believed),
+		CASE(a_software_event_is_never_scaled),
 		CASE(a_group_that_the_kernel_refuses_is_split_with_a_warning),
 		CASE(a_virtual_machine_with_no_pmu_is_named_before_privileges),
 		CASE(another_cpus_events_are_not_counted),

@@ -31,3 +31,24 @@ foreach level : ['3', '2', '1', '0']
   )
 endforeach
 test('count/guest-cpus', guest, args: ['--cpus', '2', files('guest-cpus.sh'), touch_exe], suite: 'guest')
+
+foreach kernel : ['6.12', '6.1', '5.10']
+  test('count/guest-machine-' + kernel, guest,
+    args: ['--kernel', kernel, '--cpus', '2', files('guest-machine.sh'), spin_exe],
+    suite: 'guest',
+  )
+endforeach
+
+# What older clusters run.
+foreach kernel : ['6.1', '5.10']
+  old = ['--kernel', kernel]
+  test('count/guest-stat-' + kernel, guest,
+    args: [old, '--user', files('guest-stat.sh'), spin_exe],
+    suite: ['guest', 'full'],
+  )
+  test('count/guest-workloads-' + kernel, guest, args: [old, '--user', workloads_exe], suite: ['guest', 'full'])
+  test('count/guest-cpus-' + kernel, guest,
+    args: [old, '--cpus', '2', files('guest-cpus.sh'), touch_exe],
+    suite: ['guest', 'full'],
+  )
+endforeach

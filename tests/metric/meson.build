@@ -7,3 +7,4 @@ test('metric/command', find_program('command.sh'), depends: [tally_exe, linux_pa
 test('metric/beside-papi',
   executable('beside-papi', 'beside-papi.c', dependencies: [test_dep, libtally_dep, system_deps]),
 )
+test('metric/width', find_program('width.sh'), depends: [tally_exe, tally_import_exe])

@@ -37,6 +37,7 @@ passes() {
 test_case "each library is the one that is loaded"
 expect_both_load "$folder/version"
 [ "$mode" != clocks ] || use_clocks
+[ "$mode" != guest ] || hide_listed_events
 
 test_case "the examples, in the mode $mode"
 passed=0 more='' crashed=''

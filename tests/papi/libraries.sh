@@ -15,6 +15,13 @@ has_newer() {
 	[ -d "$newer" ]
 }
 
+# For the Arm guest. QEMU lacks most of a Cortex-A57's events. Where sysfs tells so, tally refuses
+# them while PAPI counts 0, and little would be left to compare.
+hide_listed_events() {
+	mkdir empty
+	mount --bind empty /sys/bus/event_source/devices/armv8_pmuv3*/events
+}
+
 # A heading for each PMU of this machine, as a file of presets needs. Each library goes by its
 # default one.
 print_headings() {

@@ -23,6 +23,14 @@ expect_same_choice() {
 	run diff theirs.txt ours.txt
 }
 
+if [ "${1:-}" = cortex-a57 ]; then
+	test_case 'what the PMU lacks is not offered'
+	listed "$chooser" PRESET PAPI_TOT_CYC >own.txt
+	expect grep '^PAPI_TOT_INS' own.txt
+	expect_not grep '^PAPI_L2_DCM' own.txt
+	hide_listed_events
+fi
+
 test_case 'the same native events, unit masks and modifiers, in the same order'
 names() {
 	grep -E '^\| ([^ ]|    :)' | tr -d '| '

@@ -6,7 +6,8 @@
 
 #define MAX_SET 9
 
-static const char *const kinds[] = { "r08", "r08", "r03", "r11", "r08:long=1", "r11:long=1" };
+/* Event 0x40 is one of the core's own, of which sysfs does not tell that QEMU lacks it. */
+static const char *const kinds[] = { "r08", "r08", "r40", "r11", "r08:long=1", "r11:long=1" };
 
 static void work(void)
 {

@@ -24,3 +24,6 @@ subdir('count')
 
 subdir('plans')
 subdir('drop-ins')
+
+subdir('topdown')
+subdir('trouble')
