@@ -13,9 +13,28 @@ listed() {
 		sed 's/0x4[0-9a-f]*//; s/  |.*//; s/^\(PAPI_[^ ]* *0x[0-9a-f]*\) .*/\1/'
 }
 
+# libpfm4's names for those of Arm's common events that this PMU lacks. PAPI adds them and counts 0.
+# Linux never names 0 and 0x1e, which need no hardware of their own.
+lacking_events() {
+	[ "$(uname -m)" = aarch64 ] || return 0
+	table=$TEST_SOURCE/data/libpfm/tables/$(core_pmus theirs | grep ^arm_).tsv
+	codes=$(cat /sys/bus/event_source/devices/armv*/events/* 2>/dev/null | sed 's/event=0x0*//' | xargs)
+	[ ! -f "$table" ] || awk -v codes=" 0 1e $codes " \
+		'$1 == "event" && $3 ~ /^([0-3]?.|40[0-3].)$/ && !index(codes, " " $3 " ") { print $2 }' "$table" | xargs
+}
+lacking=$(lacking_events)
+
+# Leaves out each of those, with its modifiers and the rule that ends it.
+without_lacking() {
+	awk -v names=" $lacking " 'NF && index(names, " " $1 " ") { dropped++; skips = 1 }
+		/^Total events/ { $4 -= dropped }
+		!skips
+		/^---/ { skips = 0 }'
+}
+
 # expect_same_choice ARGUMENT...
 expect_same_choice() {
-	listed theirs papi_event_chooser "$@" >theirs.txt
+	listed theirs papi_event_chooser "$@" | without_lacking >theirs.txt
 	listed ours papi_event_chooser "$@" >ours.txt
 	listed "$chooser" "$@" >own.txt
 	expect grep '^Total events reported: [1-9]' theirs.txt
@@ -50,12 +69,13 @@ fi
 
 if [ "${1:-}" = cortex-a57 ]; then
 	test_case 'the choosers agree when the counters are short'
-	full='INST_RETIRED SW_INCR EXCEPTION_TAKEN EXCEPTION_RETURN INST_RETIRED:k'
+	full='INST_RETIRED SW_INCR L1D_READ_ACCESS L1D_WRITE_ACCESS INST_RETIRED:k'
 	# shellcheck disable=SC2086
 	expect_same_choice NATIVE $full
 	expect_status 0
+	# On a whole Cortex-A57 tally has more presets, as the docs say, and lacks none.
+	export TALLY_CPU=cortex-a57
 	expect_same_choice PRESET PAPI_TOT_CYC
-	# tally has more presets, as the docs say, and lacks none.
 	expect_equal "$(grep '^[<-]PAPI_\|^< PAPI_' stdout)" ''
 	expect grep -x 'Total events reported: 49' ours.txt
 fi

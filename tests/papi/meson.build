@@ -23,7 +23,10 @@ endforeach
 foreach name : ['tools', 'listings']
   test('papi/' + name, find_program(name + '.sh'), depends: papi_chooser, suite: 'plain', timeout: 60)
   test('papi/guest-' + name, guest,
-    args: ['--cpu', 'cortex-a57', '--with', papi_chooser, files(name + '.sh'), 'cortex-a57'],
+    args: [
+      '--cpu', 'cortex-a57', '--with', papi_chooser, '--with', meson.project_source_root() / 'data/libpfm',
+      files(name + '.sh'), 'cortex-a57',
+    ],
     suite: 'guest',
     timeout: 60,
   )
