@@ -33,6 +33,7 @@ static const struct verb {
 	{ "assumed", RULE_ASSUMED, .needs_text = true },
 	{ "gauge", RULE_GAUGE, A_NUMBER },
 	{ "refuse", RULE_REFUSE, .needs_text = true },
+	{ "miscounts", RULE_MISCOUNTS, .needs_text = true },
 	{ "becomes", RULE_BECOMES, .needs_operands = true },
 	{ "also", RULE_ALSO, .needs_operands = true },
 	{ "twin", RULE_TWIN, .needs_operands = true, .needs_text = true },

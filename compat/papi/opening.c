@@ -53,11 +53,12 @@ int settings_try(const struct settings *settings)
 
 static int ask_planner(const struct layout *layout, bool multiplexes)
 {
+	struct tally_plan_options options = { sizeof(options), .flags = TALLY_PLAN_IGNORE_OTHERS };
 	struct tally_error why = TALLY_ERROR_INIT;
 	const struct tally_plan *plan;
 	int status = PAPI_OK;
 
-	if (tally_plan_new(layout->events, NULL, &plan, &why))
+	if (tally_plan_new(layout->events, &options, &plan, &why))
 		return refuse_as_tally(&why);
 	/* An event that conflicts with no other is one that Linux cannot count on this CPU. */
 	if (plan->conflict && !(multiplexes && plan->pass_count))

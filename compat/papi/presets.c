@@ -84,10 +84,12 @@ static void take_terms(struct definition *definition, const struct tally_events 
 /* Programs add whatever PAPI calls available, so a preset must fit in an ordinary set. */
 static bool fits_alone(struct definition *definition, const struct tally_events *events)
 {
+	/* The answer is kept, so it must not depend on what is being counted at this moment. */
+	struct tally_plan_options options = { sizeof(options), .flags = TALLY_PLAN_IGNORE_OTHERS };
 	struct tally_error why = TALLY_ERROR_INIT;
 	const struct tally_plan *plan;
 
-	if (tally_plan_new(events, NULL, &plan, &why)) {
+	if (tally_plan_new(events, &options, &plan, &why)) {
 		definition->refusal = keep(why.message);
 		return false;
 	}

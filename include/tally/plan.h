@@ -82,6 +82,8 @@ enum tally_plan_flags {
 	/* An event that cannot be counted even alone takes no counter, and does not spoil the plan.
 	 */
 	TALLY_PLAN_KEEP_GOING = 1 << 0,
+	/* Plan for all of this machine's counters, whoever holds some of them right now. */
+	TALLY_PLAN_IGNORE_OTHERS = 1 << 1,
 };
 
 struct tally_plan_options {
@@ -107,7 +109,8 @@ int tally_plan_new(const struct tally_events *events, const struct tally_plan_op
 		   const struct tally_plan **plan, struct tally_error *err);
 void tally_plan_free(const struct tally_plan *plan);
 
-/* Events that fit in one pass, built up step by step. Only tally_set_new() allocates. */
+/* Events that fit in one pass, built up step by step. Only tally_set_new() allocates.
+ * It asks the running kernel which events it has, as a plan does, but not what others hold. */
 struct tally_set;
 
 /* With room for `capacity` events. They come from lists of this context, which must outlive it. */

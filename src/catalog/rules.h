@@ -56,6 +56,7 @@ enum rule_kind {
 
 	/* About an event: */
 	RULE_REFUSE,
+	RULE_MISCOUNTS,
 	RULE_BECOMES,
 	RULE_ALSO,
 	RULE_TWIN,

@@ -3,8 +3,8 @@
 
 #include "context/assume.h"
 #include "context/counting.h"
+#include "context/others.h"
 #include "context/pieces.h"
-#include "context/plan.h"
 #include "plan/planner.h"
 
 /* Groups are started in this order and stopped in the reverse, so hardware sees least of tally. */
@@ -205,8 +205,10 @@ static int add_planned(struct arranger *arranger, const struct tally_plan **plan
 		status = plan_new(&context->builtin, &assumptions, NULL, list_items(&pieces.events),
 				  pieces.events.count, &pieces.options, plan, arranger->err);
 	else
-		status = context_plan_around_others(context, assumptions, &pieces.events,
-						    &pieces.options, plan, arranger->err);
+		status = plan_around_others(&(struct planning){ context, assumptions,
+								&pieces.events, &pieces.options,
+								&arranger->request->options },
+					    plan, arranger->err);
 	if (status)
 		return status;
 	arranger->request->is_crowded = ((const struct plan *)*plan)->is_crowded;

@@ -20,6 +20,7 @@ library_sources += files(
   'metric_events.c',
   'metric_view.c',
   'metrics.c',
+  'others.c',
   'packs.c',
   'pieces.c',
   'plan.c',

@@ -10,12 +10,4 @@ int context_plan(const struct tally_events *list, const struct tally_plan_option
 		 const struct barring *bars, const struct tally_plan **plan,
 		 struct tally_error *err);
 
-/*
- * Plans for Linux, and on the running machine tries each group. If other programs keep one from
- * its counters, the plan is for fewer. Where that does not help, the group's seats are marked.
- */
-int context_plan_around_others(struct tally_context *context, struct assumptions assumptions,
-			       const struct list *events, const struct tally_plan_options *options,
-			       const struct tally_plan **plan, struct tally_error *err);
-
 #endif

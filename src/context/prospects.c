@@ -13,15 +13,6 @@ struct prospector {
 	struct shelf *shelf; /* NULL until an event of a core needs it */
 };
 
-static struct tally_error *unavailable(struct arena *arena, const char *message, const char *hint)
-{
-	struct tally_error *error = error_new(arena);
-
-	error_set(error, TALLY_ERR_UNAVAILABLE, "%s", message);
-	error_hint(error, "%s", hint);
-	return error;
-}
-
 /* The open will be the trial, and can tell more of a refusal. */
 static bool open_shelf(struct prospector *prospector)
 {
@@ -30,6 +21,26 @@ static bool open_shelf(struct prospector *prospector)
 	assumptions.witness = (struct witness){ witness_look, prospector->context };
 	prospector->shelf = shelf_new(&prospector->context->builtin, &assumptions);
 	return prospector->shelf;
+}
+
+static bool note_lack(struct arena *arena, const struct tally_event *event,
+		      const struct encoding *encoding, const struct demand *demand,
+		      struct prospect *prospect)
+{
+	struct tally_error *lack = error_new(arena);
+
+	error_set(lack, TALLY_ERR_UNAVAILABLE, "it %s", demand->refusal);
+	/* If an earlier kind of core lacks it too, no kind is known to have it. */
+	if (event->encoding_count > 1 && !prospect->lack)
+		error_hint(lack,
+			   "that is so on %s; count it on another kind of core alone, as in %s",
+			   encoding->view.pmu,
+			   event->encodings[event->encodings[0] == &encoding->view]->canonical);
+	else
+		error_hint(lack, "%s",
+			   demand->is_lacking ? demand_cure(demand) : "change its terms");
+	prospect->lack = lack;
+	return lack;
 }
 
 static bool examine(struct prospector *prospector, const struct tally_event *event,
@@ -42,16 +53,16 @@ static bool examine(struct prospector *prospector, const struct tally_event *eve
 
 	demand_derive(&demand, book, encoding);
 	prospect->is_refused |= demand.refusal != NULL;
-	if (demand.is_lacking) {
-		text_printf(&text, "it %s", demand.refusal);
-		prospect->lack = unavailable(prospector->arena, buffer, demand_cure(&demand));
-		return prospect->lack;
-	}
+	if (demand.refusal && (demand.is_lacking || demand.is_unchecked))
+		return note_lack(prospector->arena, event, encoding, &demand, prospect);
 	if (!demand_may_stray(&demand, book))
 		return true;
 	warn_of_straying(event->name, &demand, &text);
-	return list_push(prospector->arena, prospector->warnings,
-			 unavailable(prospector->arena, buffer, "use a newer kernel"));
+	struct tally_error *warning = error_new(prospector->arena);
+
+	error_set(warning, TALLY_ERR_UNAVAILABLE, "%s", buffer);
+	error_hint(warning, "use a newer kernel");
+	return list_push(prospector->arena, prospector->warnings, warning);
 }
 
 static bool examine_event(struct prospector *prospector, const struct tally_event *event,

@@ -7,7 +7,7 @@
 struct prospect {
 	size_t apart;	 /* from 1 for a pinned or exclusive event and the rest of its {group} */
 	bool is_refused; /* on some kind of core */
-	const struct tally_error *lack; /* why this machine does not have it, or NULL */
+	const struct tally_error *lack; /* why an open could only give a wrong count, or NULL */
 };
 
 /* One for each event; NULL if memory runs out. `warnings` gains a struct tally_error for each. */

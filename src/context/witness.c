@@ -104,6 +104,20 @@ void witness_try(void *data, const struct rulebook *book, const struct encoding 
 		demand->instead = "leave out the modifier p";
 }
 
+int witness_prepare(struct tally_context *context, struct tally_error *err)
+{
+	const struct scope *scope = &context->scope;
+	const char *const *names;
+	struct entry entry;
+	int status = 0;
+
+	for (const struct pmu *const *core = scope->cores; status >= 0 && core && *core; core++)
+		for (status = kernel_event_names(scope, *core, &names, err); status >= 0 && *names;
+		     names++)
+			status = kernel_event(scope, *core, span_of(*names), &entry, err);
+	return status == TALLY_ERR_MEMORY ? status : 0;
+}
+
 static bool lacks_extended_types(struct tally_context *context, const struct pmu *pmu)
 {
 	uint64_t cycles = PERF_COUNT_HW_CPU_CYCLES | (uint64_t)pmu->type << PERF_PMU_TYPE_SHIFT;

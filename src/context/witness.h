@@ -13,6 +13,9 @@ void witness_look(void *data, const struct rulebook *book, const struct encoding
 void witness_try(void *data, const struct rulebook *book, const struct encoding *encoding,
 		 struct demand *demand);
 
+/* Reads all that those two may want of sysfs, so that they allocate nothing from then on. */
+int witness_prepare(struct tally_context *context, struct tally_error *err);
+
 /* The scope's own_code. */
 bool witness_own_code(const struct scope *scope, const struct encoding *encoding, uint64_t *code);
 

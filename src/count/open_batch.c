@@ -165,6 +165,32 @@ static int split_group(struct opener *opener, const struct member **next)
 	return status ? status : finish_group(opener);
 }
 
+static bool counts_kernel(const struct opener *opener, const struct member *member)
+{
+	return !member->encoding->view.exclude_kernel && !sum_of(opener, member)->is_narrowed;
+}
+
+/* Only a group that has no plan, and is opened all the same, can come to this. */
+static bool differs_from_slots(const struct opener *opener, const struct member *member)
+{
+	const struct member *leader = opener->members[0];
+
+	return opener->count && is_topdown_share(member->encoding) &&
+	       (counts_kernel(opener, member) != counts_kernel(opener, leader) ||
+		member->encoding->view.exclude_user != leader->encoding->view.exclude_user);
+}
+
+static int refuse_other_levels(struct opener *opener, const struct member *member, int fd)
+{
+	struct tally_error why = TALLY_ERROR_INIT;
+
+	opener->request->kernel->close(fd);
+	error_set(&why, TALLY_ERR_CONFLICT,
+		  "Linux would count it at the levels of its group's leader");
+	error_hint(&why, "give them the same modifiers");
+	return opener_give_up(opener, member, &why);
+}
+
 /* Deals with `*next`, and moves it to the member whose turn comes then. */
 static int open_next(struct opener *opener, const struct member **next)
 {
@@ -181,6 +207,8 @@ static int open_next(struct opener *opener, const struct member **next)
 	++*next;
 	if (fd < 0)
 		return handle_refusal(opener, member, -fd);
+	if (differs_from_slots(opener, member))
+		return refuse_other_levels(opener, member, fd);
 	if (!opener->count)
 		opener->is_enabled = must_lead_enabled(opener, member);
 	sum_of(opener, member)->is_open = true;

@@ -9,6 +9,8 @@
 
 struct trial_group {
 	const struct kernel *kernel;
+	pid_t pid;
+	int cpu;
 	size_t count;
 	int fds[MAX_TRIAL_GROUP];
 };
@@ -60,12 +62,12 @@ static int join(struct trial_group *group, union attr *attr)
 	/* With the second, Arm's driver counts a disabled leader when it checks that a group fits.
 	 */
 	fields->disabled = fields->enable_on_exec = leader < 0;
-	int fd = group->kernel->open(attr, 0, -1, leader, 0);
+	int fd = group->kernel->open(attr, group->pid, group->cpu, leader, 0);
 
 	if (fd == -EACCES && !fields->exclude_kernel) {
 		fields->exclude_user = 0;
 		fields->exclude_kernel = fields->exclude_hv = 1;
-		fd = group->kernel->open(attr, 0, -1, leader, 0);
+		fd = group->kernel->open(attr, group->pid, group->cpu, leader, 0);
 	}
 	if (fd < 0)
 		return -fd;
@@ -92,7 +94,7 @@ static void disband(struct trial_group *group)
 
 int trial_event(const struct kernel *kernel, const struct tally_encoding *encoding)
 {
-	struct trial_group group = { kernel };
+	struct trial_group group = { kernel, 0, -1 };
 	int number = join_event(&group, encoding);
 
 	disband(&group);
@@ -101,7 +103,7 @@ int trial_event(const struct kernel *kernel, const struct tally_encoding *encodi
 
 unsigned int trial_count_copies(const struct kernel *kernel, uint32_t type, uint64_t config)
 {
-	struct trial_group group = { kernel };
+	struct trial_group group = { kernel, 0, -1 };
 	union attr attr = attr_of_code(type, config);
 	int number = 0;
 
@@ -116,9 +118,9 @@ unsigned int trial_count_copies(const struct kernel *kernel, uint32_t type, uint
 
 /* The kernel puts a group on the counters as it is enabled, if it can. */
 bool trial_is_blocked(const struct kernel *kernel, const struct tally_encoding *const *encodings,
-		      size_t count)
+		      size_t count, pid_t pid, int cpu)
 {
-	struct trial_group group = { kernel };
+	struct trial_group group = { kernel, pid, cpu };
 	uint64_t words[sizeof(struct reading) / sizeof(uint64_t) + MAX_TRIAL_GROUP];
 	struct reading times = { 0 };
 

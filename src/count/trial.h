@@ -25,7 +25,7 @@ unsigned int trial_count_copies(const struct kernel *kernel, uint32_t type, uint
 
 /* Whether those of the events that open as one group then fail to get their counters. */
 bool trial_is_blocked(const struct kernel *kernel, const struct tally_encoding *const *encodings,
-		      size_t count);
+		      size_t count, pid_t pid, int cpu);
 
 #define MAX_TRIAL_GROUP 64
 

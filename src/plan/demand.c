@@ -50,8 +50,11 @@ static void take_rule(struct finding *finding, const struct image_rule *rule)
 {
 	switch (rule->kind) {
 	case RULE_REFUSE:
-		if (!finding->is_placed)
-			finding->refusal = image_text(finding->book->image, rule->text);
+	case RULE_MISCOUNTS:
+		if (finding->is_placed)
+			break;
+		finding->refusal = image_text(finding->book->image, rule->text);
+		finding->is_unchecked = rule->kind == RULE_MISCOUNTS;
 		break;
 	case RULE_BECOMES:
 		rule_rewrite(rule, book_terms(finding->book), &finding->subject);
@@ -177,7 +180,7 @@ static void note_evidence(struct demand *demand, const struct finding *finding)
 	const struct rulebook *book = finding->book;
 
 	demand->is_lacking = false;
-	demand->is_unchecked = finding->is_unchecked && !finding->refusal;
+	demand->is_unchecked = finding->is_unchecked;
 	demand->instead = finding->instead ? image_text(book->image, finding->instead->text) : NULL;
 	demand->evidence = finding->evidence;
 	if (!finding->evidence)
@@ -241,6 +244,7 @@ void demand_of_subject(struct demand *demand, const struct rulebook *book,
 			    "virtual machine");
 	if (demand->way_count || demand->refusal)
 		return;
+	demand->is_unchecked = false;
 	if (own.only && own.only->text)
 		demand->refusal = image_text(book->image, own.only->text);
 	else if (book->is_bare)

@@ -61,7 +61,7 @@ static bool is_unchecked(const struct lane *lane)
 	for (size_t i = 0; i < lane->count; i++)
 		if (!lane->demands[i]->is_unchecked)
 			return false;
-	return lane->demands[0]->is_lacking || lane_fits(lane, WAIVE_REGISTERS);
+	return lane->demands[0]->refusal || lane_fits(lane, WAIVE_REGISTERS);
 }
 
 /* `fallback` is the hint if nothing better is found. */
@@ -236,7 +236,7 @@ static bool decide(struct planner *planner, const size_t *const *bundles)
 static int check_options(struct planner *planner, const struct tally_plan_options *options,
 			 struct tally_error *err)
 {
-	if (options->flags & ~(uint64_t)TALLY_PLAN_KEEP_GOING)
+	if (options->flags & ~(uint64_t)(TALLY_PLAN_KEEP_GOING | TALLY_PLAN_IGNORE_OTHERS))
 		return fail(err, TALLY_ERR_USAGE, "a flag is set that this release does not have");
 	if (options->repeated > planner->event_count)
 		return fail(err, TALLY_ERR_USAGE,

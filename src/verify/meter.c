@@ -1,8 +1,11 @@
 #include "verify/meter.h"
 
+#include <math.h>
 #include <time.h>
 
 #include "count/count.h"
+
+#define ROUNDING_ERROR 1e-9
 
 static int fail_to_resolve(int status, struct tally_error *why)
 {
@@ -128,6 +131,19 @@ static double amount_of(const struct meter *meter)
 	for (size_t i = 0; i < count; i++)
 		sum += tally_metric_value(tally_events_metric(meter->events, i), &measurement);
 	return sum;
+}
+
+bool meter_is_constant(struct meter *meter)
+{
+	size_t count = tally_events_count(meter->events);
+
+	for (size_t i = 0; i < count; i++)
+		meter->counts[i] = 1;
+	double of_equals = amount_of(meter);
+
+	for (size_t i = 0; i < count; i++)
+		meter->counts[i] = (double)(i + 1);
+	return fabs(amount_of(meter) - of_equals) < ROUNDING_ERROR;
 }
 
 int meter_run(struct meter *meter, struct stage *stage, enum workload workload, uint64_t n,

@@ -30,6 +30,9 @@ int meter_plan(struct meter *meter, struct tally_context *context, const char *t
 int meter_open(struct meter *meter, struct tally_error *why);
 void meter_close(struct meter *meter);
 
+/* Whether the sum of an open meter's metrics is the same whatever its events count. */
+bool meter_is_constant(struct meter *meter);
+
 /* Fails unless every count is exact. */
 int meter_run(struct meter *meter, struct stage *stage, enum workload workload, uint64_t n,
 	      struct sample *sample, struct tally_error *why);

@@ -221,7 +221,13 @@ static int open_subject(struct verifier *verifier, struct subject *subject)
 		subject->common.formula = verifier_keep(verifier, metric->expansion);
 		subject->common.approximation = verifier_keep(verifier, metric->approximation);
 	}
-	return meter_open(&subject->meter, why);
+	int opened = meter_open(&subject->meter, why);
+
+	if (!opened && subject->check->rows[0].tolerance == WHOLE &&
+	    meter_is_constant(&subject->meter))
+		return fail(why, TALLY_ERR_UNAVAILABLE,
+			    "on this CPU the shares are defined so that they always add up");
+	return opened;
 }
 
 void verify_check(struct verifier *verifier, const struct check *check, const char *name)

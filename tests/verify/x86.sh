@@ -38,6 +38,11 @@ expect_stdout_has 'do not trust it'
 expect_table_fits
 
 if [ $# != 0 ]; then
+	test_case "a sum that is whole by its definition is not taken for a check"
+	run tally verify --json topdown1
+	expect_json '[.checks[] | select(.core == "cpu_atom") | .cause | contains("always add up")] == [true]'
+	expect_json '.checks[] | select(.core == "cpu_core") | .verdict != "unavailable"'
+
 	test_case 'a kind of core that the thread may not use is not tried'
 	run taskset 1 tally verify --json cycles
 	expect_json '[.checks[] | [.core, .verdict == "unavailable"]] ==

@@ -26,6 +26,8 @@ for events in topdown-retiring:u,topdown-fe-bound:k slots,topdown-retiring:u; do
 done
 expect_counts "$((slots * 68 / 255)) $((2 * slots * 34 / 255))" \
 	--passes -e topdown-retiring:u,topdown-fe-bound:k -- work 255000 kernel=510000
+run tally stat --json -o counts --keep-going -e '{slots,topdown-retiring:u}' -- work 255000
+expect_json '[.events[].status] == ["exact", "unavailable"]' counts
 run tally plan --json slots:u topdown-retiring:u topdown-fe-bound:u
 expect_json .fits
 

@@ -22,7 +22,8 @@ expect_lacking 'cannot reach' OCR.DEMAND_DATA_RD.L3_MISS FRONTEND_RETIRED.DSB_MI
 expect_lacking 'sampled' cycles:p
 
 test_case 'an architectural event that CPUID denies is unavailable under any name'
-expect_lacking CPUID LONGEST_LAT_CACHE.MISS r412e cache-misses TOPDOWN.SLOTS_P
+expect_lacking CPUID LONGEST_LAT_CACHE.MISS r412e TOPDOWN.SLOTS_P
+expect_lacking 'running kernel' cache-misses
 run tally stat --cpu spr -e LONGEST_LAT_CACHE.MISS -- true
 expect_status 2
 run tally probe PAPI_L3_TCM
@@ -38,6 +39,12 @@ for mode in '' --passes; do
 	expect_json '[.events[].status] | .[:3] | all(. == "unavailable")' counts
 	expect_json '.events[3:] | length == 8 and all(.status == "exact")' counts
 done
+
+test_case 'nor is an event opened that would count nothing'
+run tally stat --json -o counts --keep-going -e r200,cycles -- work 1000
+expect_json '[.events[].status] == ["unavailable", "exact"]' counts
+run tally plan --json r200
+expect_json .conflict.miscounts
 
 test_case "with no event for slots, top-down takes the core's width, and says so"
 run tally stat --json -o counts -M topdown1 -- work set=0x19c,900 1000

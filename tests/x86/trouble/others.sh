@@ -12,13 +12,13 @@ fi
 defaults='.events[-4:]'
 known="[300, 450, $(count_of 1 $branches), $(count_of 1 $misses)]"
 
-# hold COUNT MODIFIER: perf takes that many counters on every CPU.
+# hold COUNT MODIFIER [CPUS]: perf takes that many counters, by default on every CPU.
 hold() {
 	[ -z "${holder:-}" ] || { kill "$holder" && wait "$holder"; } 2>/dev/null
 	holder=''
 	[ "$1" -gt 0 ] || return 0
 	rm -f held
-	perf stat -o /dev/null -a -e "$(printf "r%xc1$2," $(seq "$1") | sed 's/,$//')" -- \
+	perf stat -o /dev/null -a ${3:+-C $3} -e "$(printf "r%xc1$2," $(seq "$1") | sed 's/,$//')" -- \
 		sh -c ': >held; exec sleep 100000' >/dev/null 2>&1 &
 	holder=$!
 	until [ -e held ]; do sleep 0.1; done
@@ -64,6 +64,13 @@ if [ $free = 2 ]; then
 	run tally stat --json -o counts -- work spread=1000000
 	expect_json "$defaults | [.[].status] == [\"not_counted\", \"estimated\", \"not_counted\", \"not_counted\"]" counts
 	expect_json '.events[-3].value / 450e6 - 1 | fabs < 0.1' counts
+fi
+
+if [ "$(nproc)" -gt 1 ]; then
+	test_case 'counters that are held only on the chosen CPU are found too'
+	hold $((general - free)) :D 1
+	run taskset 1 tally stat --json -o counts -C 1 -- work cpu=1 spread=1000000
+	expect_json "[$defaults, $known] | transpose | all(.[0].value / .[1] / 1e6 - 1 | fabs < 0.1)" counts
 fi
 
 test_case 'once they have gone, all is exact again'
