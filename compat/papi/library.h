@@ -60,7 +60,8 @@ struct definition {
 	const char *kind;    /* "NOT_DERIVED", "DERIVED_ADD" and so on */
 	const char *postfix; /* the whole computation */
 	struct measure measure;
-	const char *refusal; /* why it has no terms */
+	const char *refusal; /* why it has no terms, or needs turns */
+	bool needs_turns; /* so it is not called available, and only a multiplexed set takes it */
 };
 
 /* All that initialisation makes. It fills in on demand, under the lock. */

@@ -81,8 +81,8 @@ static void take_terms(struct definition *definition, const struct tally_events 
 		definition->measure = (struct measure){ metric->event_count, terms, weights };
 }
 
-/* Programs add whatever PAPI calls available, so a preset must fit in an ordinary set. */
-static bool fits_alone(struct definition *definition, const struct tally_events *events)
+/* Programs add whatever PAPI calls available, so that must fit in an ordinary set. */
+static bool has_plan(struct definition *definition, const struct tally_events *events)
 {
 	/* The answer is kept, so it must not depend on what is being counted at this moment. */
 	struct tally_plan_options options = { sizeof(options), .flags = TALLY_PLAN_IGNORE_OTHERS };
@@ -93,14 +93,15 @@ static bool fits_alone(struct definition *definition, const struct tally_events 
 		definition->refusal = keep(why.message);
 		return false;
 	}
-	bool fits = !plan->conflict;
+	bool has_passes = plan->pass_count;
 
-	if (!fits)
-		definition->refusal = arena_printf(
-			&library->arena, "%s%s", plan->conflict->reason,
-			plan->pass_count ? "; add the preset's events to a multiplexed set" : "");
+	definition->needs_turns = plan->conflict && has_passes;
+	if (plan->conflict)
+		definition->refusal =
+			arena_printf(&library->arena, "%s%s", plan->conflict->reason,
+				     has_passes ? "; add it to a multiplexed set" : "");
 	tally_plan_free(plan);
-	return fits;
+	return has_passes;
 }
 
 static void settle(struct definition *definition)
@@ -116,7 +117,7 @@ static void settle(struct definition *definition)
 		definition->refusal = keep(metric ? metric->refusal : why.message);
 	} else if (!is_whole_sum(metric)) {
 		definition->refusal = "it is not a sum of counts";
-	} else if (fits_alone(definition, events)) {
+	} else if (has_plan(definition, events)) {
 		definition->note = keep(metric->approximation);
 		take_terms(definition, events, metric);
 	}
@@ -182,7 +183,7 @@ const char *definition_obstacle(int code)
 		return "the program has disabled the component perf_event";
 	const struct definition *definition = definition_by_code(code);
 
-	if (definition && definition->measure.count)
+	if (definition && definition->measure.count && !definition->needs_turns)
 		return NULL;
 	return definition && definition->refusal ? definition->refusal : "there is no such event";
 }

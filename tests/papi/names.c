@@ -150,7 +150,7 @@ static int check_presets(const char *cpu)
 			PAPI_enum_event(&listed, PAPI_PRESET_ENUM_AVAIL);
 		/* Enumeration starts after the first code. */
 		if (can_add(set, code) != is_available ||
-		    can_add(multiplexed, code) != is_available ||
+		    (is_available && !can_add(multiplexed, code)) ||
 		    (info.count > 0) != is_available ||
 		    (code != PAPI_PRESET_MASK && (listed == code) != is_available))
 			fail_msg("%s has two answers on %s", info.symbol, cpu);
@@ -158,6 +158,18 @@ static int check_presets(const char *cpu)
 	}
 	assert_int_equal(PAPI_get_component_info(0)->num_preset_events, count);
 	return count;
+}
+
+/* It takes five counters, and with SMT a thread has four. */
+TEST(a_preset_that_needs_turns_is_only_for_a_multiplexed_set)
+{
+	int set = set_for("skylakex");
+
+	assert_int_equal(PAPI_query_event(PAPI_FP_OPS), PAPI_ENOEVNT);
+	assert_false(can_add(set, PAPI_FP_OPS));
+	assert_papi(PAPI_assign_eventset_component(set, 0));
+	assert_papi(PAPI_set_multiplex(set));
+	assert_true(can_add(set, PAPI_FP_OPS));
 }
 
 TEST(a_preset_is_available_exactly_if_it_can_be_added)
@@ -207,6 +219,7 @@ int main(void)
 		CASE(the_default_prefix_is_left_off_and_the_other_core_keeps_its_own),
 		CASE(an_add_is_refused_exactly_when_the_counters_run_out),
 		CASE(a_derived_preset_tells_its_terms),
+		CASE(a_preset_that_needs_turns_is_only_for_a_multiplexed_set),
 		CASE(a_preset_is_available_exactly_if_it_can_be_added),
 		CASE(uncore_events_have_a_component_and_counters_on_each_socket),
 	};

@@ -95,6 +95,11 @@ run on ours-7.0 papi-steps presets
 expect grep -Ex '[1-9][0-9] ' stdout
 expect_equal "$(ours papi_avail | grep -Ec '^PAPI_[^ ]* +0x[0-9a-f]+ +Yes') " "$(cat stdout)"
 
+test_case 'counters that others hold just then take no preset away'
+free_presets=$(ours papi_avail | grep -Ec '^PAPI_[^ ]* +0x[0-9a-f]+ +Yes')
+run ours tally stat -o /dev/null -e r1c4:D,r2c4:D,r3c4:D -- papi_avail
+expect_equal "$(grep -Ec '^PAPI_[^ ]* +0x[0-9a-f]+ +Yes' stdout)" "$free_presets"
+
 test_case 'the watchdog costs a counter, as in PAPI'
 with_watchdog=$(on ours-7.0 papi-steps counters=0)
 expect_counts "$all" $with_watchdog papi-steps counters=0
