@@ -37,7 +37,7 @@ expect_words spr CPU spr
 expect_words IA32_PERF_GLOBAL_CTRL --cpu skylake REGISTERS ia32_perf_global_c
 
 test_case 'each fixed word is one that its option takes'
-for word in $(tally complete KEY=VALUE | sed 's/=$/=4/'); do
+for word in $(tally complete KEY=VALUE | sed 's/=$/=2/'); do
 	expect tally plan --cpu skylake --assume "$word" cycles
 done
 for word in $(tally complete FORMAT); do
