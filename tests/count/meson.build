@@ -35,7 +35,8 @@ test('count/guest-cpus', guest, args: ['--cpus', '2', files('guest-cpus.sh'), to
 foreach kernel : ['6.12', '6.1', '5.10']
   test('count/guest-machine-' + kernel, guest,
     args: ['--kernel', kernel, '--cpus', '2', files('guest-machine.sh'), spin_exe],
-    suite: 'guest',
+    # A mirror need not carry the old release of Debian that has Linux 5.10.
+    suite: kernel == '5.10' ? ['guest', 'full'] : 'guest',
   )
 endforeach
 
