@@ -101,9 +101,20 @@ static void check_free_counters(struct doctor *doctor, const struct tally_event 
 	doctor_note(doctor, "counters", cure, "%zu of %zu general counters are free", free, all);
 }
 
+/* NULL if the kernel has no switch for them. */
+static const char *how_to_allow_user_reads(const struct host *host)
+{
+	if (machine_setting(host, "perf_user_access", -1) >= 0)
+		return "run `sudo sysctl kernel.perf_user_access=1`";
+	return sysfs_has_file(host, "cpu", "rdpmc") ? "run `echo 1 | sudo tee " SYSFS_DEVICES
+						      "/cpu/rdpmc`"
+						    : NULL;
+}
+
 static void check_user_reads(struct doctor *doctor, bool they_work)
 {
 	const struct examiner *examiner = &doctor->examiner;
+	const char *cure = how_to_allow_user_reads(examiner->host);
 
 	if (they_work)
 		doctor_note(doctor, "user_reads", NULL,
@@ -111,13 +122,13 @@ static void check_user_reads(struct doctor *doctor, bool they_work)
 	else if (!examiner->kernel->read_counter || counting_core_kinds(doctor->context) > 1)
 		doctor_note(doctor, "user_reads", NULL,
 			    "on this CPU, tally reads through the kernel");
+	else if (cure)
+		doctor_note(doctor, "user_reads", cure,
+			    "reads in user space are switched off, so each read is a system call");
 	else
 		doctor_note(
-			doctor, "user_reads",
-			machine_setting(examiner->host, "perf_user_access", -1) >= 0
-				? "run `sudo sysctl kernel.perf_user_access=1`"
-				: "run `echo 1 | sudo tee /sys/bus/event_source/devices/cpu/rdpmc`",
-			"reads in user space are switched off, so each read is a system call");
+			doctor, "user_reads", "use a newer kernel; on Arm, Linux 5.17 or later",
+			"this kernel has no reads in user space, so each read is a system call");
 }
 
 static void try_pmu(struct doctor *doctor, const struct tally_event *instructions,

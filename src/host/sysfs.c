@@ -42,7 +42,8 @@ bool sysfs_has_file(const struct host *host, const char *device, const char *nam
 	char start[2];
 	int status = host_read(host, start, sizeof(start), SYSFS_DEVICES "/%s/%s", device, name);
 
-	return status == 0 || status == -EFBIG;
+	/* Some are for root alone. */
+	return status == 0 || status == -EFBIG || status == -EACCES;
 }
 
 enum tally_pmu_kind sysfs_device_kind(const struct host *host, const char *device)

@@ -11,7 +11,8 @@ expect_json '.events[0] | .config == "0x2a" and .type != null'
 run tally doctor --json
 expect_json '.checks[] | select(.id == "cpu_table") | .finding | contains("neoverse-n1")'
 expect_json '.checks[] | select(.id == "counters") | .finding == "6 of 6 general counters are free"'
-expect_json '.checks[] | select(.id == "user_reads") | .hint | contains("perf_user_access=1")'
+[ -e /proc/sys/kernel/perf_user_access ] && cure=perf_user_access=1 || cure='Linux 5.17'
+expect_json ".checks[] | select(.id == \"user_reads\") | .hint | contains(\"$cure\")"
 
 test_case 'stat counts a program of 2,000,005 instructions exactly'
 run tally stat --json -o counts -e INST_RETIRED:u,cycles:u -- "$spin"

@@ -10,6 +10,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 
 #include "../../examples/pages.h"
@@ -44,6 +45,16 @@ static struct tally_counters *open_set(const char *text, struct tally_counters_o
 }
 
 #define OPEN(text, ...) open_set(text, (struct tally_counters_options){ 0, __VA_ARGS__ })
+
+/* Before Linux 5.13, threads cannot inherit counters unless children do too. */
+static void need_process_target(void)
+{
+	struct utsname system;
+
+	assert_int_equal(uname(&system), 0);
+	if (strverscmp(system.release, "5.13") < 0)
+		skip();
+}
 
 static uint64_t count_of(const struct tally_counters *counters, size_t index)
 {
@@ -147,6 +158,7 @@ static uint64_t count_two_threads(enum tally_target target)
 
 TEST(a_process_is_its_present_and_future_threads)
 {
+	need_process_target();
 	assert_in_range(count_two_threads(TALLY_TARGET_PROCESS), 3 * PAGES,
 			3 * PAGES + STRAY_FAULTS);
 	assert_in_range(count_two_threads(TALLY_TARGET_THREAD), PAGES, PAGES + STRAY_FAULTS);
@@ -194,6 +206,7 @@ TEST(another_process_can_be_attached_to)
 	int gate[2];
 	char byte;
 
+	need_process_target();
 	tally_counters_close(OPEN(watch(":u"), 0));
 	assert_int_equal(pipe(gate), 0);
 	pid_t child = fork();

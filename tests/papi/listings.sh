@@ -47,7 +47,6 @@ if [ "${1:-}" = cortex-a57 ]; then
 	listed "$chooser" PRESET PAPI_TOT_CYC >own.txt
 	expect grep '^PAPI_TOT_INS' own.txt
 	expect_not grep '^PAPI_L2_DCM' own.txt
-	hide_listed_events
 fi
 
 test_case 'the same native events, unit masks and modifiers, in the same order'
