@@ -2,13 +2,13 @@
 # What the tests of top-down share.
 . "$TEST_SOURCE/tests/x86/count/common.sh"
 
-# expect_metrics TOLERANCE STATUS NAME=VALUE...: in the file `counts`.
+# expect_metrics TOLERANCE STATUS NAME=VALUE...: in the file `counts`. STATUS is a pattern.
 expect_metrics() {
 	tolerance=$1 state=$2
 	shift 2
 	known=$(echo "$*" | sed 's/\([a-z_]*\)=\([^ ]*\)/\1: (\2),/g; s/,$//')
 	expect_json "INDEX(.metrics[]; .name) as \$found | {$known} | to_entries[] |
-		\$found[.key].status == \"$state\" and (\$found[.key].value - .value | fabs) <= $tolerance" counts
+		(\$found[.key].status | test(\"^($state)\$\")) and (\$found[.key].value - .value | fabs) <= $tolerance" counts
 }
 
 # The rig's shares, which are in 255ths of the slots.

@@ -29,7 +29,8 @@ test_case 'a moment on a small core leaves no metric undefined'
 more=$(printf 'cpu_atom/r%xc4/ ' $(seq 60))
 run taskset 1 tally stat --json -o counts -e "$more" -M topdown -- \
 	work spread=2550000 cpu=2 sleep=1 sleep=1 sleep=1 sleep=1 sleep=1 cpu=0
-expect_metrics 0.001 estimated $level1 $level2
+# Which events get the one turn there depends on the moment.
+expect_metrics 0.001 'exact|estimated' $level1 $level2
 expect_json 'any(.events[]; .running == 0 and (.cause | contains("taken as 0")))' counts
 
 test_case 'an event that one kind lacks says so beside others, as it does alone'
